@@ -1,0 +1,1 @@
+"""Study and teach how cross-validation chooses a pruned decision tree."""

@@ -1,0 +1,1 @@
+"""Calculators: a table and options, into a result with its working."""

@@ -1,0 +1,32 @@
+"""The fold calculator: fold sizes and held-out losses, into the selected candidate."""
+
+from prunecv.calculators.folds.examples import EXAMPLES
+from prunecv.calculators.folds.reading import HEADINGS
+from prunecv.calculators.folds.result import solve
+from prunecv.calculators.model import Calculator, Layout, Option
+
+CALCULATOR = Calculator(
+    slug="folds",
+    title="Fold calculator",
+    summary="Enter fold sizes and each tree’s held-out errors. See which is selected, and why.",
+    headings=HEADINGS,
+    layout=Layout(
+        row="candidate",
+        column="fold",
+        new_column="fold {}",
+        help="The size row holds each fold’s records. Each other row is a candidate: a number of "
+        "leaves, or a name, simplest first.",
+    ),
+    options=(
+        Option(
+            "measure",
+            "The table holds",
+            {"errors": "Error counts", "rates": "Error rates", "sse": "SSE", "mse": "MSE"},
+        ),
+        Option("average", "Average", {"pooled": "Pooled", "mean": "Unweighted mean"}),
+        Option("rule", "Rule", {"best": "Minimum", "one-se": "One SE"}),
+        Option("tie", "A tied minimum goes to", {"smaller": "The smaller", "larger": "The larger"}),
+    ),
+    examples=EXAMPLES,
+    solve=solve,
+)

@@ -1,0 +1,25 @@
+"""Fold tables with known answers, each chosen to show one thing."""
+
+from prunecv.calculators.model import Example
+
+_THREE = "fold 1,fold 2,fold 3"
+
+EXAMPLES = (
+    Example(
+        "unequal", "Unequal folds", f"leaves,{_THREE}\nsize,20,30,50\n2,4,9,12\n4,3,6,8\n6,2,7,9"
+    ),
+    Example("equal", "Equal folds", f"leaves,{_THREE}\nsize,20,20,20\n3,4,5,3\n5,3,4,4"),
+    Example(
+        "tie",
+        "A tie",
+        f"leaves,{_THREE},fold 4\nsize,25,25,25,25\n2,6,5,6,4\n4,4,5,4,4\n6,3,5,5,4",
+    ),
+    Example(
+        "disagree", "Averages disagree", f"candidate,{_THREE}\nsize,10,30,60\nA,0,9,30\nB,2,12,24"
+    ),
+    Example("close", "A closer contest", f"candidate,{_THREE}\nsize,12,28,60\nA,1,8,24\nB,3,7,21"),
+    Example("one-tree", "One tree", "candidate,fold 1,fold 2\nsize,10,30\nA,1,9"),
+    Example(
+        "percentages", "Percentages", "leaves,CV error\n3,14%\n5,12%\n7,12%", {"measure": "rates"}
+    ),
+)

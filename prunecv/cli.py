@@ -1,0 +1,113 @@
+"""The command line."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from pydantic import ValidationError
+
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.sets import bundled_sets, load_set
+from prunecv.export import as_json
+from prunecv.export.selection import versions
+from prunecv.reading.errors import InputError
+from prunecv.settings import Settings
+from prunecv.worked.notation import counted
+
+FORMATS = {"json": as_json.write}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"prunecv: {message}\n")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="prunecv",
+        description="Study how cross-validation chooses a pruned tree. With no command, it serves.",
+    )
+    commands = top.add_subparsers(metavar="COMMAND", required=True)
+
+    serve = commands.add_parser("serve", help="start the web app")
+    serve.add_argument("--host", help="address to listen on (default: 127.0.0.1)")
+    serve.add_argument("--port", help="port to listen on; 0 takes a free one (default: 8000)")
+    serve.add_argument("--data-dir", metavar="DIR", help="where the app keeps its files")
+    serve.add_argument("--open", action="store_true", default=None, help="open it in a browser")
+    serve.set_defaults(run=_serve)
+
+    listing = commands.add_parser("list", help="list the exercise families or the bundled sets")
+    listing.add_argument("what", choices=["families", "sets"])
+    listing.set_defaults(run=_list)
+
+    check = commands.add_parser("check", help="check a problem set")
+    check.add_argument("file", metavar="SET.toml", type=Path)
+    check.set_defaults(run=_check)
+
+    export = commands.add_parser("export", help="write exercises with their keys")
+    export.add_argument("source", metavar="FAMILY|SET|FILE.toml")
+    export.add_argument("--format", choices=FORMATS, required=True)
+    export.add_argument("--variants", metavar="N", type=int, default=1, help="default: 1")
+    export.add_argument("--seed", metavar="S", type=int, default=1, help="default: 1")
+    export.add_argument("-o", "--output", metavar="FILE", type=Path, help="default: stdout")
+    export.set_defaults(run=_export)
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "serve")
+    arguments = parser().parse_args(words)
+    try:
+        arguments.run(arguments)
+    except InputError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"prunecv: {' '.join(message.split())}", file=sys.stderr)
+    return 1
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    flags = {name: getattr(arguments, name, None) for name in Settings.model_fields}
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{fault['loc'][0]} {fault['input']!r}: {fault['msg']}") from None
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from prunecv.web.server import serve  # The other commands need not wait for Flask to load.
+
+    serve(_settings(arguments))
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    entries = families() if arguments.what == "families" else bundled_sets()
+    width = max(map(len, entries))
+    for slug, entry in entries.items():
+        print(f"{slug:{width}}  {entry.title}")
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    problem_set = load_set(arguments.file)
+    for warning in problem_set.warnings():
+        print(f"warning: {warning}")
+    print(f"{arguments.file}: valid, with {counted(len(problem_set.problems), 'problem')}")
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    drawn = versions(arguments.source, arguments.variants, arguments.seed)
+    data = FORMATS[arguments.format](drawn)
+    if arguments.output:
+        arguments.output.write_bytes(data)
+    else:
+        sys.stdout.buffer.write(data)

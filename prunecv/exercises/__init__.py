@@ -1,0 +1,1 @@
+"""Exercises: their model, drawing, marking and problem sets."""

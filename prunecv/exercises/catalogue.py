@@ -1,0 +1,20 @@
+"""Every family, found by looking in the `families` package."""
+
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from prunecv.exercises import families as package
+from prunecv.exercises.family import Family
+
+
+@cache
+def families() -> Mapping[str, Family[Any]]:
+    """By slug, in teaching order."""
+    found = [
+        import_module(f"{package.__name__}.{module.name}").FAMILY
+        for module in pkgutil.iter_modules(package.__path__)
+    ]
+    return {family.slug: family for family in sorted(found, key=lambda family: family.number)}

@@ -1,0 +1,1 @@
+"""One module per exercise family; each defines FAMILY and is found by discovery."""

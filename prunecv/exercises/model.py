@@ -1,0 +1,165 @@
+"""What an exercise is: a prompt, parts with their keys and named mistakes, and a solution."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from prunecv.core.exact import Exact, decimal
+from prunecv.exercises.mistakes import MISTAKES
+from prunecv.worked.blocks import Block, Step
+from prunecv.worked.notation import PLACES, fixed, in_full
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The value, or the option's position, that a misconception leads to.
+
+    `feedback` never states the key. A draw is repeated until its `targeted` mistakes stand apart.
+    """
+
+    name: str
+    value: Exact
+    feedback: str
+    targeted: bool = False
+
+    @property
+    def label(self) -> str:
+        return MISTAKES[self.name]
+
+
+@dataclass(frozen=True)
+class Carry:
+    """How a part's answer follows from earlier parts, counted from 0.
+
+    `compute` takes their values in order (a choice's value is its position), and returns None
+    where they lead to no answer.
+    """
+
+    parts: tuple[int, ...]
+    compute: Callable[[Sequence[Fraction]], Exact | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasePart:
+    """`step` is the title of the solution step to revisit after a mistake."""
+
+    asks: str
+    key: Exact
+    step: str
+    suspects: Sequence[Mistake] = ()
+    carry: Carry | None = None
+
+    def apart(self, first: Exact, second: Exact) -> bool:
+        return first != second
+
+    @cached_property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        """The suspects that an answer can be traced to. Targeted ones come first and prevail."""
+        kept: list[Mistake] = []
+        for suspect in sorted(self.suspects, key=lambda suspect: not suspect.targeted):
+            rivals = kept if suspect.targeted else self.suspects
+            values = [self.key, *(rival.value for rival in rivals if rival.name != suspect.name)]
+            if all(self.apart(suspect.value, value) for value in values) and suspect not in kept:
+                kept.append(suspect)
+        return tuple(kept)
+
+    @property
+    def hidden_targets(self) -> list[Mistake]:
+        """Mistakes that the part is meant to catch, and with these numbers cannot."""
+        return [each for each in self.suspects if each.targeted and each not in self.mistakes]
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberPart(BasePart):
+    """With no decimal places it asks for a count, which must be exact."""
+
+    places: int = PLACES
+    is_rate: bool = False
+    is_root: bool = False
+
+    @property
+    def tolerance(self) -> Fraction:
+        return Fraction(1, 10**self.places) if self.places else Fraction(0)
+
+    @property
+    def rule(self) -> str:
+        if not self.places:
+            return "A whole number; it must be exact."
+        within = decimal(self.tolerance, self.places)
+        return f"{self.places} decimal places; within {within} is accepted."
+
+    @property
+    def shown_key(self) -> str:
+        if self.is_root:
+            return f"{fixed(self.key, self.places + 2)}, to {self.places + 2} places"
+        return in_full(self.key, self.places)
+
+    def apart(self, first: Exact, second: Exact) -> bool:
+        return abs(Fraction(first - second)) >= (3 * self.tolerance or 1)
+
+    def submitted(self, value: Exact) -> str:
+        """The text that the form would send for this value."""
+        return decimal(value, self.places)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoicePart(BasePart):
+    """`reasons` says of each option why it is right or wrong, without naming the right one."""
+
+    options: tuple[str, ...]
+    reasons: tuple[str, ...]
+
+    @property
+    def shown_key(self) -> str:
+        return self.submitted(self.key)
+
+    def submitted(self, value: Exact) -> str:
+        return self.options[int(value)]
+
+
+Part = NumberPart | ChoicePart
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    reason: str
+    right: bool = False
+    mistake: str | None = None
+
+
+def choice(
+    asks: str, options: Sequence[Option], step: str, carry: Carry | None = None
+) -> ChoicePart:
+    """A choice between statements, each of which brings its own reason."""
+    (key,) = [at for at, option in enumerate(options) if option.right]
+    return ChoicePart(
+        asks=asks,
+        key=key,
+        step=step,
+        options=tuple(option.text for option in options),
+        reasons=tuple(option.reason for option in options),
+        suspects=[
+            Mistake(option.mistake, at, option.reason)
+            for at, option in enumerate(options)
+            if option.mistake and not option.right
+        ],
+        carry=carry,
+    )
+
+
+@dataclass(frozen=True)
+class CalculatorLink:
+    calculator: str
+    table: str
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    prompt: tuple[Block, ...]
+    parts: tuple[Part, ...]
+    steps: tuple[Step, ...]
+    caution: str = ""
+    link: CalculatorLink | None = None

@@ -1,0 +1,1 @@
+"""Exercises into files, one module per format."""

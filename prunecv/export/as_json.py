@@ -1,0 +1,36 @@
+"""Exercises as JSON, with their keys and named mistakes."""
+
+import json
+from collections.abc import Sequence
+
+from prunecv.exercises.family import Variant
+from prunecv.exercises.model import ChoicePart, Part
+from prunecv.render.markdown import markdown
+
+
+def write(versions: Sequence[Sequence[Variant]]) -> bytes:
+    exercises = [
+        {
+            "family": variant.family.slug,
+            "seed": variant.seed,
+            "prompt": markdown(variant.exercise.prompt),
+            "parts": [_part(part) for part in variant.exercise.parts],
+        }
+        for version in versions
+        for variant in version
+    ]
+    return (json.dumps(exercises, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def _part(part: Part) -> dict[str, object]:
+    common: dict[str, object] = {
+        "asks": part.asks,
+        "key": part.submitted(part.key),
+        "mistakes": [
+            {"name": mistake.name, "value": part.submitted(mistake.value)}
+            for mistake in part.mistakes
+        ],
+    }
+    if isinstance(part, ChoicePart):
+        return {"kind": "choice", **common, "options": part.options}
+    return {"kind": "number", **common, "tolerance": float(part.tolerance)}

@@ -1,0 +1,1 @@
+"""Typed numbers and tables, into values."""

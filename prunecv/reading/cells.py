@@ -1,0 +1,76 @@
+"""The text of a table, into rows of cells and back."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from clevercsv.detect import Detector
+
+from prunecv.reading.errors import InputError
+
+MAX_CHARACTERS = 1_000_000
+MAX_ROWS = 2_000
+MAX_COLUMNS = 500
+
+_SEPARATORS = [",", ";", "\t", "|"]
+_SAMPLE_LINES = 12
+_SAMPLE_CHARACTERS = 4_000
+_STATED_SEPARATOR = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(r"^#(?: [^\n]*)?$", re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r'[,;\t|"\n\r]|^#')
+_SPACED_CELL = re.compile(
+    r'"[^"]*"|(?:outer )?fold \d+|fold size|\d+ lea(?:f|ves)\b|\S+(?: %)?', re.IGNORECASE
+)
+
+
+def split_cells(text: str) -> tuple[list[list[str]], str]:
+    """Every row's cells, trimmed, and the separator. Empty rows stay, so rows keep their number."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"The table is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    if text.count("\n") >= MAX_ROWS:
+        raise InputError(f"The table has more than the limit of {MAX_ROWS:,} lines.")
+    text = _COMMENT.sub("", _STATED_SEPARATOR.sub("", text))
+    separator = _separator(text)
+    rows = _delimited(text, separator) if separator else _spaced(text)
+    if any(len(row) > MAX_COLUMNS for row in rows):
+        raise InputError(f"The table has more than the limit of {MAX_COLUMNS} columns.")
+    return [[" ".join(cell.split()) for cell in row] for row in rows], separator
+
+
+def join_cells(rows: Iterable[Sequence[str]]) -> str:
+    """Comma-separated text. Cells that hold any separator are quoted, so it reads back the same."""
+    return "\n".join([",".join([_quote(cell) for cell in row]) for row in rows])
+
+
+def _quote(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+
+
+def _separator(text: str) -> str:
+    lines = [line for line in text.split("\n") if line.strip()][:_SAMPLE_LINES]
+    share = _SAMPLE_CHARACTERS // _SAMPLE_LINES
+    # Quoted text and numbers say nothing about the separator, and they slow the detector.
+    sample = "\n".join([re.sub(r'"[^"]*"', "x", line[: 4 * share])[:share] for line in lines])
+    present = [separator for separator in _SEPARATORS if separator in sample]
+    if len(present) < 2:
+        return "".join(present)
+    dialect = Detector().detect(sample, delimiters=present)
+    return (dialect and dialect.delimiter) or present[0]
+
+
+def _delimited(text: str, separator: str) -> list[list[str]]:
+    # Strict, because a lax reader lets one unclosed quote swallow the rows after it.
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error as error:
+        cause = "a cell that is too long" if "limit" in str(error) else 'a stray quotation mark (")'
+        raise InputError(f"Line {len(rows) + 1} has {cause}.") from None
+    return rows
+
+
+def _spaced(text: str) -> list[list[str]]:
+    return [[cell.strip('"') for cell in _SPACED_CELL.findall(line)] for line in text.split("\n")]

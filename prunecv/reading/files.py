@@ -1,0 +1,84 @@
+"""An uploaded CSV file or workbook, into the text of a table."""
+
+import io
+import warnings
+import zipfile
+
+from charset_normalizer import from_bytes
+
+from prunecv.reading.cells import MAX_CHARACTERS, MAX_COLUMNS, MAX_ROWS, join_cells
+from prunecv.reading.errors import InputError
+
+MAX_UNPACKED_BYTES = 3_000_000
+MAX_WORKBOOK_CELLS = 40_000
+
+_ZIP = b"PK\x03\x04"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+
+# Remarks on styles and extensions that it does not keep, none of which a table of values needs.
+warnings.filterwarnings("ignore", module="openpyxl")
+
+
+def read_file(data: bytes) -> str:
+    if len(data) > MAX_CHARACTERS:
+        raise InputError(f"The file is larger than the limit of {MAX_CHARACTERS // 10**6} MB.")
+    if data.startswith(_OLD_WORKBOOK):
+        raise InputError(
+            "This is an old or password-protected workbook. Save it as .xlsx or CSV, "
+            "without a password."
+        )
+    if data.startswith(_ZIP):
+        return _workbook_text(data)
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if decoded is None or "\0" in str(decoded):
+        raise InputError("The file is neither text nor a workbook. Upload CSV or .xlsx.")
+    return str(decoded)
+
+
+def _workbook_text(data: bytes) -> str:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(
+                    f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. "
+                    "Copy the table into a new workbook, or save it as CSV."
+                )
+        return join_cells(_first_table(data))
+    except InputError:
+        raise
+    except Exception as error:  # A damaged workbook can fail in zip, zlib, XML or openpyxl.
+        raise InputError("The workbook cannot be opened. Save it as .xlsx or CSV.") from error
+
+
+def _first_table(data: bytes) -> list[list[str]]:
+    """The cells of the first visible sheet that holds more than a column of notes.
+
+    The read-only reader streams, so one far-away cell cannot make it allocate the whole sheet.
+    """
+    import openpyxl  # A third of a second, which only an upload needs to pay.
+
+    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    cells = 0
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        sheet.reset_dimensions()
+        rows = []
+        for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            cells += len(values)
+            if number > MAX_ROWS or len(values) > MAX_COLUMNS or cells > MAX_WORKBOOK_CELLS:
+                raise InputError(
+                    f"Sheet “{sheet.title}” reaches past the limit of {MAX_ROWS:,} rows, "
+                    f"{MAX_COLUMNS} columns or {MAX_WORKBOOK_CELLS:,} cells. "
+                    "Copy the table into a new workbook."
+                )
+            rows.append([_cell_text(value) for value in values])
+        if any(sum(map(bool, row)) > 1 for row in rows):
+            return rows
+    raise InputError("The workbook has no visible sheet with a table in it.")
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # What a spreadsheet shows; further digits are binary noise.
+    return "" if value is None else str(value)

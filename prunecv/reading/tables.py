@@ -1,0 +1,170 @@
+"""The product's one table reader: it finds the header and the body, and reads cells by name."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from prunecv.core.exact import Exact
+from prunecv.reading.cells import split_cells
+from prunecv.reading.errors import InputError, Place, quoted
+from prunecv.reading.numbers import Marks, decimal_mark, is_number, read_number
+
+MAX_MAGNITUDE = 10**18
+MAX_NAME_CHARACTERS = 80
+
+_RULED_LINE = re.compile(r"[-:=]{3,}[-:= +]*")
+
+
+@dataclass(frozen=True)
+class Table:
+    """A rectangle of trimmed cells. Row 0 is the header, which is blank if the text had none.
+
+    `lines` and `columns` give the place of each row and column in the text.
+    """
+
+    rows: tuple[tuple[str, ...], ...]
+    lines: tuple[int, ...]
+    columns: tuple[int, ...]
+    separator: str = ","
+    titles: tuple[str, ...] = ()
+    turned: bool = False
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        return self.rows[0]
+
+    @property
+    def body(self) -> range:
+        return range(1, len(self.rows))
+
+    def transposed(self) -> "Table":
+        return replace(self, rows=tuple(zip(*self.rows, strict=True)), turned=not self.turned)
+
+    def find_column(self, pattern: re.Pattern[str]) -> int | None:
+        found = [column for column, name in enumerate(self.header) if pattern.fullmatch(name)]
+        if len(found) > 1:
+            raise self.fault(0, found[1], f"{quoted(self.header[found[0]])} is there already.")
+        return found[0] if found else None
+
+    def fault(self, row: int, column: int, problem: str) -> InputError:
+        """A refusal that names a cell by its headings and by where it stands in the text."""
+        line, position = (column, row) if self.turned else (row, column)
+        place: Place = (self.lines[line], self.columns[position])
+        where = f"Row {place[0] + 1}, column {place[1] + 1}"
+        names = [self.rows[row][0] if column else "", self.header[column] if row else ""]
+        if any(names):
+            where += f" ({', '.join(quoted(name) for name in names if name)})"
+        return InputError(f"{where}: {problem}", place)
+
+    def refuse_repeats(
+        self, rows: Sequence[int], column: int, keys: Sequence[Hashable], what: str
+    ) -> None:
+        seen: dict[Hashable, int] = {}
+        for row, key in zip(rows, keys, strict=True):
+            if (first := seen.setdefault(key, row)) != row:
+                where = "column" if self.turned else "row"
+                number = (self.columns if self.turned else self.lines)[first] + 1
+                name = quoted(self.rows[row][column])
+                raise self.fault(row, column, f"{name} repeats the {what} in {where} {number}.")
+
+    def text(self, row: int, column: int) -> str:
+        cell = self.rows[row][column]
+        if not cell:
+            raise self.fault(row, column, "this cell is empty.")
+        if len(cell) > MAX_NAME_CHARACTERS:
+            raise self.fault(row, column, f"this is longer than {MAX_NAME_CHARACTERS} characters.")
+        return cell
+
+    def number(self, row: int, column: int, *, counting: bool = False) -> Exact:
+        cell = self.text(row, column)
+        marks = self.marks
+        if counting and marks == "default":
+            marks = "point"  # Where commas are not decimal marks, a count of "1,250" is 1250.
+        try:
+            value = read_number(cell, marks)
+        except InputError as error:
+            raise self.fault(row, column, str(error)) from None
+        if abs(value.numerator) > MAX_MAGNITUDE * value.denominator:
+            raise self.fault(row, column, f"{quoted(cell)} is beyond the limit of 1e18.")
+        return value
+
+    def amount(self, row: int, column: int, what: str, *, counting: bool = False) -> Exact:
+        """A number that cannot be negative. `what` names it, as in "a fold size"."""
+        value = self.number(row, column, counting=counting)
+        if value.numerator < 0:
+            cell = quoted(self.rows[row][column])
+            raise self.fault(row, column, f"{what} cannot be negative, and this is {cell}.")
+        return value
+
+    def count(self, row: int, column: int, what: str, advice: str = "") -> int:
+        cell = self.rows[row][column]
+        if len(cell) < 18 and cell.isascii() and cell.isdigit():
+            return int(cell)
+        value = self.amount(row, column, what, counting=True)
+        if value.denominator != 1 or "%" in cell:
+            problem = f"{what} must be a whole number, and this is {quoted(cell)}. {advice}"
+            raise self.fault(row, column, problem.strip())
+        return value.numerator
+
+    @cached_property
+    def marks(self) -> Marks:
+        """What the unambiguous numbers say about the decimal mark."""
+        marked = {cell for row in self.rows[1:] for cell in row if "." in cell or "," in cell}
+        shown = {decimal_mark(cell) for cell in marked} - {None}
+        if shown == {"."}:
+            return "point"
+        if shown == {","}:
+            return "comma"
+        return "unmarked" if self.separator == ";" and not shown else "default"
+
+
+def read_table(text: str, headings: re.Pattern[str]) -> Table:
+    """`headings` matches cells that only a header has; it tells the header from a title."""
+    cells, separator = split_cells(text)
+    filled = [
+        (line, row)
+        for line, row in enumerate(cells)
+        if any(row) and not _RULED_LINE.fullmatch("".join(row))
+    ]
+    if not filled:
+        raise InputError("The table is empty. Type or paste one, or load an example.")
+    start, has_header = _find_start([row for _, row in filled], headings)
+    titles = tuple(" ".join(filter(None, row)) for _, row in filled[:start])
+    kept = filled[start:] if has_header else [(max(filled[start][0] - 1, 0), []), *filled[start:]]
+    width = max(len(row) for _, row in kept)
+    padded = [row + [""] * (width - len(row)) for _, row in kept]
+    used = {at: column for at, column in enumerate(zip(*padded, strict=True)) if any(column)}
+    rows = tuple(zip(*used.values(), strict=True))
+    return Table(rows, tuple(line for line, _ in kept), tuple(used), separator, titles)
+
+
+def _find_start(rows: Sequence[Sequence[str]], headings: re.Pattern[str]) -> tuple[int, bool]:
+    """The row where the table begins, after any titles, and whether that row is a header."""
+    counts = [len(row) - row.count("") for row in rows]
+    widths = Counter(count for count in counts if count > 1)
+    usual = max(widths, key=lambda count: (widths[count], count), default=1)
+    worded: list[int] = []
+    numbered: list[int] = []
+    for at, row in enumerate(rows):
+        cells = [cell for cell in row if cell]
+        wide = len(cells) >= max(usual - 1, min(usual, 2))
+        if wide and (any(map(headings.fullmatch, cells)) or _numbers_its_columns(row)):
+            return at, True
+        if any(map(is_number, cells)):
+            numbered.append(at)
+            if len(cells) >= usual and is_number(cells[-1]):
+                break
+        elif wide:
+            worded.append(at)
+    if worded:
+        return max(worded, key=lambda at: counts[at]), True
+    return (numbered[0] if numbered else 0), False
+
+
+def _numbers_its_columns(row: Sequence[str]) -> bool:
+    """Whether the row is a label followed by 1, 2, 3 and so on."""
+    numbers = [cell for cell in row[1:] if cell]
+    counted = [str(number) for number in range(1, len(numbers) + 1)]
+    return len(numbers) > 1 and numbers == counted and not is_number(row[0])

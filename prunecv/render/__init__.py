@@ -1,0 +1,1 @@
+"""Blocks into HTML, MathML, SVG and Markdown."""

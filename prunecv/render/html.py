@@ -1,0 +1,83 @@
+"""Blocks into HTML. Every `str` in a block is escaped here."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import assert_never
+
+from markupsafe import Markup
+
+from prunecv.render import mathml
+from prunecv.render.figures import plot_html, shares_html
+from prunecv.worked.blocks import (
+    Aside,
+    Block,
+    Formula,
+    Items,
+    Math,
+    Row,
+    Sheet,
+    Span,
+    Strong,
+    Text,
+)
+from prunecv.worked.figures import Plot, Shares
+
+
+def html(blocks: Iterable[Block]) -> Markup:
+    return Markup("".join([_block(block) for block in blocks]))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Formula():
+            label = f'<span class="label">{escape(block.label)}</span>' if block.label else ""
+            return f'<div class="formula">{label}<div>{mathml.displayed(block.tex)}</div></div>'
+        case Text():
+            return f"<p>{''.join([_span(span) for span in block.spans])}</p>"
+        case Sheet():
+            return _sheet(block)
+        case Items():
+            items = [
+                f'<li><span class="label">{escape(label)}</span> <span>{escape(text)}</span></li>'
+                for label, text in block.items
+            ]
+            return f'<ol class="items">{"".join(items)}</ol>'
+        case Aside():
+            title = f'<p class="aside-title">{escape(block.title)}</p>'
+            return f'<div class="aside" role="note">{title}{html(block.blocks)}</div>'
+        case Plot():
+            return plot_html(block)
+        case Shares():
+            return shares_html(block)
+        case _:
+            assert_never(block)
+
+
+def _span(span: Span) -> str:
+    if isinstance(span, Math):
+        return mathml.inline(span.tex)
+    return f"<strong>{escape(span.text)}</strong>" if isinstance(span, Strong) else escape(span)
+
+
+def _sheet(sheet: Sheet) -> str:
+    caption = escape(sheet.caption)
+    head = "".join(
+        [f'<th scope="col">{escape(name)}</th>' if name else "<td></td>" for name in sheet.header]
+    )
+    return (
+        f'<div class="scroll" role="group" aria-label="{caption}" tabindex="0">'
+        f'<table class="sheet"><caption>{caption}</caption><thead><tr>{head}</tr></thead>'
+        f"<tbody>{''.join([_row(row) for row in sheet.rows])}</tbody></table></div>"
+    )
+
+
+def _row(row: Row) -> str:
+    name, *cells = [
+        escape(cell)
+        if isinstance(cell, str)
+        else f"{escape(cell[0])} <small>{escape(cell[1])}</small>"
+        for cell in row.cells
+    ]
+    tag = f' <span class="tag">{escape(row.tag)}</span>' if row.tag else ""
+    opening = '<tr class="marked">' if row.marked else "<tr>"
+    return f'{opening}<th scope="row">{name}{tag}</th><td>{"</td><td>".join(cells)}</td></tr>'

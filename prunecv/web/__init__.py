@@ -1,0 +1,38 @@
+"""The Flask application: its factory here, and a thin blueprint for each area."""
+
+from flask import Flask
+from flask_compress import Compress
+from flask_wtf.csrf import CSRFProtect
+
+from prunecv import paths
+from prunecv.settings import Settings, secret_key
+from prunecv.web import calculators, errors, home, pages, practice
+
+MAX_REQUEST_BYTES = 4_000_000
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    settings = settings or Settings()
+    app = Flask("prunecv", template_folder=paths.TEMPLATES, static_folder=paths.STATIC)
+    app.config.update(
+        SECRET_KEY=secret_key(settings.data_dir),
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
+        MAX_FORM_PARTS=3_000,
+        # The default of an hour would expire a form in the middle of an exam.
+        WTF_CSRF_TIME_LIMIT=None,
+        # Static files only: a compressed page that held a secret could leak it (BREACH).
+        COMPRESS_MIMETYPES=["text/css", "text/javascript"],
+        COMPRESS_ALGORITHM=["gzip"],
+        COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
+    )
+    Compress(app)
+    csrf = CSRFProtect(app)
+    pages.set_up(app)
+    errors.set_up(app)
+    app.register_blueprint(home.blueprint)
+    for stateless in (calculators.blueprint, practice.blueprint):
+        app.register_blueprint(stateless)
+        csrf.exempt(stateless)
+    return app

@@ -1,0 +1,80 @@
+"""A calculator request, into the table and options that it asks about."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from flask import request
+from werkzeug.datastructures import MultiDict
+
+from prunecv.calculators.model import Calculator, Example
+from prunecv.reading.cells import MAX_CHARACTERS
+from prunecv.reading.errors import InputError
+from prunecv.reading.files import read_file
+from prunecv.web.grid import Grid
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What was sent, before it is read. `grid` is set if the text came from the grid's cells.
+
+    `problem` is an upload or paste that failed and left the table as it was.
+    """
+
+    text: str
+    options: dict[str, str]
+    grid: Grid | None = None
+    as_text: bool = False
+    trying: bool = False
+    focus: str = ""
+    problem: InputError | None = None
+
+
+def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
+    edit = fields.get("edit", "")
+    grid = Grid.from_cells(fields.getlist("cell"), fields.get("width", ""))
+    draft = Draft(
+        text=grid.text if grid else fields.get("table", ""),
+        options={option.name: fields.get(option.name, "") for option in calculator.options},
+        grid=grid,
+        as_text=edit == "as-text" or (fields.get("view") == "text" and edit != "as-grid"),
+        trying=bool(fields.get("try")),
+        focus={"as-text": "table", "as-grid": "cell-0-0"}.get(edit, ""),
+    )
+    for example in calculator.examples:
+        if fields.get("example") == example.slug:
+            return _load(draft, example)
+    try:
+        if upload := request.files.get("file"):
+            return replace(draft, text=read_file(upload.read(MAX_CHARACTERS + 1)), grid=None)
+        if edit == "upload":
+            raise InputError("Choose a file first, and then press Upload.")
+        if grid and "pasted" in fields:
+            return _paste(calculator, draft, grid, fields["pasted"], fields.get("corner", ""))
+    except InputError as error:
+        return replace(draft, problem=error)
+    if grid:
+        edited, focus = grid.edited(edit, calculator.layout)
+        if edited is not grid:
+            return replace(draft, text=edited.text, grid=edited, focus=focus)
+    elif "table" not in fields:
+        return _load(draft, calculator.examples[0], draft.options)
+    return draft
+
+
+def _load(draft: Draft, example: Example, kept: dict[str, str] | None = None) -> Draft:
+    options = {
+        name: (kept or {}).get(name) or example.options.get(name, "") for name in draft.options
+    }
+    return replace(draft, text=example.table, options=options, grid=None)
+
+
+def _paste(calculator: Calculator, draft: Draft, grid: Grid, text: str, corner: str) -> Draft:
+    """A whole table replaces the grid. A block of values goes where it was pasted."""
+    whole = corner == "cell-0-0"
+    if not corner.startswith("cell-0-"):
+        with suppress(InputError):
+            whole = any(map(calculator.headings.fullmatch, calculator.read_table(text).header))
+    if whole:
+        return replace(draft, text=text, grid=None, focus="cell-0-0")
+    grid = grid.with_block(text, corner, calculator.layout)
+    return replace(draft, text=grid.text, grid=grid, focus=corner)

@@ -1,0 +1,33 @@
+"""The home page and the health check."""
+
+from flask import Blueprint, render_template
+
+from prunecv.calculators.catalogue import CALCULATORS
+from prunecv.exercises.catalogue import families
+from prunecv.web.calculators import address
+from prunecv.worked.figures import Plot
+
+blueprint = Blueprint("home", __name__)
+
+SHOWCASE = (
+    "leaves,fold 1,fold 2,fold 3,fold 4\nsize,40,40,40,40\n"
+    "2,12,14,11,13\n3,9,11,8,10\n5,7,9,6,8\n7,6,10,7,7\n10,8,11,7,10"
+)
+
+
+@blueprint.get("/")
+def index() -> str:
+    calculator = CALCULATORS["folds"]
+    report = calculator.calculate(SHOWCASE).report()
+    return render_template(
+        "home/index.html",
+        report=report,
+        plot=[block for block in report.blocks if isinstance(block, Plot)],
+        showcase=address(calculator, SHOWCASE, {}),
+        families=families().values(),
+    )
+
+
+@blueprint.get("/healthz")
+def health() -> dict[str, str]:
+    return {"status": "ok"}

@@ -1,0 +1,52 @@
+"""What all pages share: template set-up, asset addresses, security headers, and who is asking."""
+
+from functools import cache
+from hashlib import sha256
+
+from flask import Flask, Response, request
+
+from prunecv import paths
+from prunecv.render.html import html
+
+HEADERS = {
+    # MathML carries its spacing in style attributes; nothing else may be inline.
+    "Content-Security-Policy": "default-src 'self'; style-src-attr 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+_A_YEAR = 365 * 24 * 60 * 60
+
+
+def set_up(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.add_template_filter(html, "blocks")
+    app.add_template_global(asset)
+    app.after_request(_add_headers)
+
+
+def is_htmx() -> bool:
+    return "HX-Request" in request.headers
+
+
+def wants_json() -> bool:
+    if "json" not in request.headers.get("Accept", ""):
+        return False
+    return request.accept_mimetypes.best_match(["application/json", "text/html"]) != "text/html"
+
+
+def asset(name: str) -> str:
+    """The address of a static file. It changes with the content, so browsers can keep the file."""
+    return f"{request.script_root}/static/{name}?v={_fingerprint(name)}"
+
+
+@cache
+def _fingerprint(name: str) -> str:
+    return sha256((paths.STATIC / name).read_bytes()).hexdigest()[:10]
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.extend(HEADERS)
+    if request.endpoint == "static" and "v" in request.args:
+        response.headers["Cache-Control"] = f"public, max-age={_A_YEAR}, immutable"
+    return response

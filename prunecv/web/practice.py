@@ -1,0 +1,80 @@
+"""Practice: single exercises and the bundled sets. Nothing is stored."""
+
+import secrets
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from prunecv.calculators.catalogue import CALCULATORS
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.family import MAX_SEED, Family, Variant
+from prunecv.exercises.sets import ProblemSet, bundled_sets
+from prunecv.web.attempt import read_attempt
+from prunecv.web.calculators import address
+from prunecv.web.pages import is_htmx
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+SEED = f"<int(max={MAX_SEED}):seed>"
+
+
+def _family(slug: str) -> Family[Any]:
+    return families().get(slug) or abort(404)
+
+
+def _set(slug: str) -> ProblemSet:
+    return bundled_sets().get(slug) or abort(404)
+
+
+def _fresh_seed() -> int:
+    return secrets.randbelow(1_000_000_000)
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template("practice/index.html", families=families().values(), sets=bundled_sets())
+
+
+@blueprint.get("/<slug>")
+def fresh(slug: str) -> ResponseReturnValue:
+    return redirect(url_for(".exercise", slug=_family(slug).slug, seed=_fresh_seed()))
+
+
+@blueprint.route(f"/<slug>/{SEED}", methods=["GET", "POST"])
+def exercise(slug: str, seed: int) -> str:
+    family = _family(slug)
+    return _show(family.variant(seed), title=family.title)
+
+
+@blueprint.get("/sets/<slug>")
+def fresh_set(slug: str) -> ResponseReturnValue:
+    _set(slug)
+    return redirect(url_for(".set_problem", slug=slug, seed=_fresh_seed(), number=1))
+
+
+@blueprint.route(f"/sets/<slug>/{SEED}/<int(min=1):number>", methods=["GET", "POST"])
+def set_problem(slug: str, seed: int, number: int) -> str:
+    problem_set = _set(slug)
+    if number > len(problem_set.problems):
+        abort(404)
+    return _show(
+        problem_set.variant(number - 1, seed),
+        title=problem_set.problems[number - 1].title,
+        problem_set=problem_set,
+        number=number,
+    )
+
+
+def _show(variant: Variant, **page: object) -> str:
+    attempt = read_attempt(variant.exercise, request.form)
+    if is_htmx():
+        return render_template("practice/update.html", attempt=attempt)
+    link = variant.exercise.link
+    return render_template(
+        "practice/exercise.html",
+        attempt=attempt,
+        variant=variant,
+        calculator=link and address(CALCULATORS[link.calculator], link.table, link.options),
+        **page,
+    )

@@ -1,0 +1,1 @@
+"""Worked calculations as blocks, each written once for calculators and exercises."""

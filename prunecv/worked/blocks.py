@@ -1,0 +1,87 @@
+"""The blocks that prompts, results and solutions are made of.
+
+A `str` is always plain text, so users' words can stand in one. Only `Math` and `Formula` hold
+TeX, and only numbers and the product's own symbols go into them.
+"""
+
+from dataclasses import dataclass
+
+from prunecv.worked.figures import Plot, Shares
+
+
+@dataclass(frozen=True)
+class Math:
+    tex: str
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: str
+
+
+Span = str | Math | Strong
+
+
+@dataclass(frozen=True, init=False)
+class Text:
+    """A paragraph."""
+
+    spans: tuple[Span, ...]
+
+    def __init__(self, *spans: Span) -> None:
+        object.__setattr__(self, "spans", spans)
+
+
+@dataclass(frozen=True)
+class Formula:
+    r"""A displayed formula, which may wrap at each `\allowbreak`. The label is plain text."""
+
+    tex: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Items:
+    """Labelled lines, such as the steps of a procedure."""
+
+    items: tuple[tuple[str, str], ...]
+
+
+# A table cell: a value, or a value and a smaller second line such as its fraction.
+Cell = str | tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[Cell, ...]
+    tag: str = ""
+    marked: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table whose first column heads its rows."""
+
+    caption: str
+    header: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A remark set apart from the working."""
+
+    title: str
+    blocks: tuple["Block", ...]
+
+
+Block = Text | Formula | Items | Sheet | Aside | Plot | Shares
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a solution. `idea` states the method and no result, so it serves as a hint."""
+
+    title: str
+    idea: tuple[Block, ...]
+    working: tuple[Block, ...]

@@ -8,10 +8,7 @@ from collections.abc import Iterable, Sequence
 from clevercsv.detect import Detector
 
 from prunecv.reading.errors import InputError
-
-MAX_CHARACTERS = 1_000_000
-MAX_ROWS = 2_000
-MAX_COLUMNS = 500
+from prunecv.reading.limits import HAND_SIZED, Limits
 
 _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES = 12
@@ -24,18 +21,18 @@ _SPACED_CELL = re.compile(
 )
 
 
-def split_cells(text: str) -> tuple[list[list[str]], str]:
+def split_cells(text: str, limits: Limits = HAND_SIZED) -> tuple[list[list[str]], str]:
     """Every row's cells, trimmed, and the separator. Empty rows stay, so rows keep their number."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The table is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    if len(text) > limits.size:
+        raise InputError(f"The table is longer than the limit of {limits.size:,} characters.")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
-    if text.count("\n") >= MAX_ROWS:
-        raise InputError(f"The table has more than the limit of {MAX_ROWS:,} lines.")
+    if text.count("\n") >= limits.lines:
+        raise InputError(f"The table has more than the limit of {limits.lines:,} lines.")
     text = _COMMENT.sub("", _STATED_SEPARATOR.sub("", text))
     separator = _separator(text)
     rows = _delimited(text, separator) if separator else _spaced(text)
-    if any(len(row) > MAX_COLUMNS for row in rows):
-        raise InputError(f"The table has more than the limit of {MAX_COLUMNS} columns.")
+    if any(len(row) > limits.columns for row in rows):
+        raise InputError(f"The table has more than the limit of {limits.columns} columns.")
     return [[" ".join(cell.split()) for cell in row] for row in rows], separator
 
 

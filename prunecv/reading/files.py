@@ -6,11 +6,9 @@ import zipfile
 
 from charset_normalizer import from_bytes
 
-from prunecv.reading.cells import MAX_CHARACTERS, MAX_COLUMNS, MAX_ROWS, join_cells
+from prunecv.reading.cells import join_cells
 from prunecv.reading.errors import InputError
-
-MAX_UNPACKED_BYTES = 3_000_000
-MAX_WORKBOOK_CELLS = 40_000
+from prunecv.reading.limits import HAND_SIZED, Limits
 
 _ZIP = b"PK\x03\x04"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
@@ -19,38 +17,38 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def read_file(data: bytes) -> str:
-    if len(data) > MAX_CHARACTERS:
-        raise InputError(f"The file is larger than the limit of {MAX_CHARACTERS // 10**6} MB.")
+def read_file(data: bytes, limits: Limits = HAND_SIZED) -> str:
+    if len(data) > limits.size:
+        raise InputError(f"The file is larger than the limit of {limits.size // 10**6} MB.")
     if data.startswith(_OLD_WORKBOOK):
         raise InputError(
             "This is an old or password-protected workbook. Save it as .xlsx or CSV, "
             "without a password."
         )
     if data.startswith(_ZIP):
-        return _workbook_text(data)
+        return _workbook_text(data, limits)
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if decoded is None or "\0" in str(decoded):
         raise InputError("The file is neither text nor a workbook. Upload CSV or .xlsx.")
     return str(decoded)
 
 
-def _workbook_text(data: bytes) -> str:
+def _workbook_text(data: bytes, limits: Limits) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            if sum(member.file_size for member in archive.infolist()) > limits.unpacked:
                 raise InputError(
-                    f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. "
+                    f"The workbook unpacks to more than {limits.unpacked // 10**6} MB. "
                     "Copy the table into a new workbook, or save it as CSV."
                 )
-        return join_cells(_first_table(data))
+        return join_cells(_first_table(data, limits))
     except InputError:
         raise
     except Exception as error:  # A damaged workbook can fail in zip, zlib, XML or openpyxl.
         raise InputError("The workbook cannot be opened. Save it as .xlsx or CSV.") from error
 
 
-def _first_table(data: bytes) -> list[list[str]]:
+def _first_table(data: bytes, limits: Limits) -> list[list[str]]:
     """The cells of the first visible sheet that holds more than a column of notes.
 
     The read-only reader streams, so one far-away cell cannot make it allocate the whole sheet.
@@ -66,10 +64,10 @@ def _first_table(data: bytes) -> list[list[str]]:
         rows = []
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             cells += len(values)
-            if number > MAX_ROWS or len(values) > MAX_COLUMNS or cells > MAX_WORKBOOK_CELLS:
+            if number > limits.lines or len(values) > limits.columns or cells > limits.cells:
                 raise InputError(
-                    f"Sheet “{sheet.title}” reaches past the limit of {MAX_ROWS:,} rows, "
-                    f"{MAX_COLUMNS} columns or {MAX_WORKBOOK_CELLS:,} cells. "
+                    f"Sheet “{sheet.title}” reaches past the limit of {limits.lines:,} rows, "
+                    f"{limits.columns} columns or {limits.cells:,} cells. "
                     "Copy the table into a new workbook."
                 )
             rows.append([_cell_text(value) for value in values])

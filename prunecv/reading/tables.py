@@ -9,6 +9,7 @@ from functools import cached_property
 from prunecv.core.exact import Exact
 from prunecv.reading.cells import split_cells
 from prunecv.reading.errors import InputError, Place, quoted
+from prunecv.reading.limits import HAND_SIZED, Limits
 from prunecv.reading.numbers import Marks, decimal_mark, is_number, read_number
 
 MAX_MAGNITUDE = 10**18
@@ -120,9 +121,9 @@ class Table:
         return "unmarked" if self.separator == ";" and not shown else "default"
 
 
-def read_table(text: str, headings: re.Pattern[str]) -> Table:
+def read_table(text: str, headings: re.Pattern[str], limits: Limits = HAND_SIZED) -> Table:
     """`headings` matches cells that only a header has; it tells the header from a title."""
-    cells, separator = split_cells(text)
+    cells, separator = split_cells(text, limits)
     filled = [
         (line, row)
         for line, row in enumerate(cells)

@@ -84,7 +84,7 @@ def plot_html(plot: Plot) -> str:
     heights += [level.y for level in plot.levels]
     y_ticks = round_ticks(min(heights), max(heights))
     across = [point.x for point in points]
-    inset = 12 if max(len(label) for _, label in plot.ticks) > 5 else 6
+    inset = 12 if max(len(label) for _, label in plot.ticks) > 5 else 8
     x = Scale(min(across), max(across), inset, 100 - inset)
     y = Scale(y_ticks[0][0], y_ticks[-1][0], BOTTOM, TOP)
     series = [

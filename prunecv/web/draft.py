@@ -7,9 +7,9 @@ from flask import request
 from werkzeug.datastructures import MultiDict
 
 from prunecv.calculators.model import Calculator, Example
-from prunecv.reading.cells import MAX_CHARACTERS
 from prunecv.reading.errors import InputError
 from prunecv.reading.files import read_file
+from prunecv.reading.limits import HAND_SIZED
 from prunecv.web.grid import Grid
 
 
@@ -45,7 +45,7 @@ def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
             return _load(draft, example)
     try:
         if upload := request.files.get("file"):
-            return replace(draft, text=read_file(upload.read(MAX_CHARACTERS + 1)), grid=None)
+            return replace(draft, text=read_file(upload.read(HAND_SIZED.size + 1)), grid=None)
         if edit == "upload":
             raise InputError("Choose a file first, and then press Upload.")
         if grid and "pasted" in fields:

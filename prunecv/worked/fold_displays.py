@@ -81,7 +81,7 @@ def curve(terms: Terms) -> Plot:
     if comparison.rule == "one-se":
         cut_off = f"One-SE cut-off, {fixed(comparison.threshold, terms.places)}"
         levels = (Level(float(comparison.threshold), cut_off),)
-    bars = ", with bars of ±1 SE" if comparison.folds > 1 else ""
+    bars = ", with ±1 SE" if comparison.folds > 1 else ""
     score = terms.score[0].upper() + terms.score[1:]
     return Plot(
         title=f"CV {terms.rate} against {'size' if by_leaves else 'complexity'}{bars}",

@@ -71,10 +71,10 @@ class FoldResult:
         blocks.append(fold_displays.summary_sheet(terms))
         if len(comparison.candidates) > 1:
             blocks.append(fold_displays.curve(terms))
-        elif comparison.unequal:
-            blocks.append(fold_displays.weights_figure(comparison, names))
         if comparison.folds > 1:
             blocks.append(fold_displays.rates_sheet(terms, names))
+        if comparison.unequal and not comparison.averages_disagree:
+            blocks.append(fold_displays.weights_figure(comparison, names))
         notes = self._notes()
         if len(comparison.candidates) > MOST_WORKED and comparison.folds > 1:
             notes += (f"The working shows the leading {MOST_WORKED} candidates.",)

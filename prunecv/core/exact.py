@@ -40,10 +40,13 @@ def mean_and_variance(values: Sequence[Exact]) -> tuple[Fraction, Fraction | Non
 
 
 def root(square: Exact) -> Fraction:
-    """The square root: exact if it is rational, otherwise good to 40 digits."""
+    """The square root: exact if it is rational, otherwise good to 40 places."""
     scale = 10**_ROOT_DIGITS
     numerator, denominator = square.as_integer_ratio()
-    return Fraction(isqrt(numerator * denominator * scale * scale), denominator * scale)
+    top, bottom = isqrt(numerator), isqrt(denominator)
+    if (top * top, bottom * bottom) == (numerator, denominator):
+        return Fraction(top, bottom)
+    return Fraction(isqrt(numerator * scale * scale // denominator), scale)
 
 
 def _scaled(value: Exact, places: int) -> int:
@@ -60,10 +63,8 @@ def rounded(value: Exact, places: int) -> Fraction:
 def decimal(value: Exact, places: int = 4) -> str:
     """The value rounded half up, with exactly this many places."""
     scaled = _scaled(value, places)
-    if not places:
-        return str(scaled)
-    digits = str(abs(scaled)).zfill(places + 1)
-    return f"{'-' if scaled < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+    digits = str(scaled).zfill(places + 1 + (scaled < 0))
+    return f"{digits[:-places]}.{digits[-places:]}" if places else digits
 
 
 def terminates(value: Exact, places: int) -> bool:

@@ -73,9 +73,9 @@ def _sheet(sheet: Sheet) -> str:
 
 def _row(row: Row) -> str:
     name, *cells = [
-        escape(cell)
+        escape(cell, False)
         if isinstance(cell, str)
-        else f"{escape(cell[0])} <small>{escape(cell[1])}</small>"
+        else f"{escape(cell[0], False)} <small>{escape(cell[1], False)}</small>"
         for cell in row.cells
     ]
     tag = f' <span class="tag">{escape(row.tag)}</span>' if row.tag else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from flask import (
     Blueprint,
@@ -50,7 +50,7 @@ def address(calculator: Calculator, table: str, options: Mapping[str, str], **mo
         for option in calculator.options
         if options.get(option.name, "") not in ("", option.default)
     }
-    query = urlencode({"table": table, **chosen, **more}, safe=",", quote_via=quote)
+    query = urlencode({"table": table, **chosen, **more}, safe=",")
     return f"{request.script_root}/calculators/{calculator.slug}?{query}"
 
 

@@ -93,27 +93,35 @@ class Grid:
             row[left : left + len(cells)] = cells
         return Grid(tuple(map(tuple, rows)))
 
-    def inputs(self, invalid: str, focus: str) -> list[tuple[str, Markup]]:
-        """Each row's name and its cells. Built here: in a template they cost most of a reply."""
+    def html(self, invalid: str, focus: str) -> Markup:
+        """The table's rows. A template would spend much of the reply on escaping them."""
         headings = [escape(name) or f"column {at + 1}" for at, name in enumerate(self.rows[0])]
         flags = {invalid: ' aria-invalid="true" aria-describedby="problem"'}
         flags[focus] = flags.get(focus, "") + " autofocus"
-        drawn = []
+        parts = []
         for row, cells in enumerate(self.rows):
-            name = cells[0] or f"row {row + 1}"
-            label = escape(name)
-            inputs = []
+            name = escape(cells[0]) or f"number {row + 1}"
+            parts.append("<tr>")
             for column, cell in enumerate(cells):
-                own = f"cell-{row}-{column}"
-                about = f"{label}, {headings[column]}"
+                own = cell_id(row, column)
+                about = f"{name}, {headings[column]}"
                 if not (row and column):
                     about = f"Name of row {row + 1}" if row else f"Heading of column {column + 1}"
-                inputs.append(
+                parts.append(
                     f'<td><input name="cell" id="{own}" value="{escape(cell)}" '
                     f'aria-label="{about}"{flags.get(own, "")}></td>'
                 )
-            drawn.append((name, Markup("".join(inputs))))
-        return drawn
+            parts.append(f"{_remover('row', row, name)}</tr>")
+        removers = [_remover("column", at, name) for at, name in enumerate(headings)]
+        return Markup(f"{''.join(parts)}<tr>{''.join(removers)}<td></td></tr>")
+
+
+def _remover(axis: str, at: int, name: str) -> str:
+    button = (
+        f'<button class="remove" name="edit" value="remove-{axis}-{at}" '
+        f'aria-label="Remove the {axis} {name}">×</button>'
+    )
+    return f"<td>{button if at else ''}</td>"
 
 
 def cell_id(row: int, column: int) -> str:

@@ -19,7 +19,8 @@ from prunecv.worked.blocks import Block, Step, Text
 from prunecv.worked.fold_terms import Terms
 from prunecv.worked.notation import fixed, in_full, listed
 
-MOST_WORKED = 10
+MOST_WORKED = 6
+MOST_ASKED = 10
 
 
 def solve(table: Table, options: Options) -> "FoldResult":
@@ -66,26 +67,30 @@ class FoldResult:
     def report(self) -> Report:
         terms, comparison, names = self.terms, self.terms.comparison, self.table.fold_names
         blocks: list[Block] = []
-        if comparison.averages_disagree:
+        if disagree := comparison.averages_disagree:
             blocks.append(fold_displays.disagreement(terms, names))
         blocks.append(fold_displays.summary_sheet(terms))
         if len(comparison.candidates) > 1:
             blocks.append(fold_displays.curve(terms))
         if comparison.folds > 1:
             blocks.append(fold_displays.rates_sheet(terms, names))
-        if comparison.unequal and not comparison.averages_disagree:
+        if comparison.unequal and comparison.folds <= MOST_WORKED and not disagree:
             blocks.append(fold_displays.weights_figure(comparison, names))
         notes = self._notes()
         if len(comparison.candidates) > MOST_WORKED and comparison.folds > 1:
             notes += (f"The working shows the leading {MOST_WORKED} candidates.",)
         return Report(
-            f"Selected: {comparison.chosen.label}", self._reason(), notes, (*blocks,), self._steps()
+            f"Selected: {comparison.chosen.label}",
+            self._reason(),
+            notes,
+            (*blocks,),
+            self._steps(self._leading()),
         )
 
     def questions(self) -> Exercise:
         terms, comparison = self.terms, self.terms.comparison
         # The first few, not the leading ones, which would give the choice away.
-        asked = comparison.candidates[:MOST_WORKED] if self._has_sums else ()
+        asked = comparison.candidates[:MOST_ASKED] if self._has_sums else ()
         ask = pooled_part if comparison.average == "pooled" else mean_part
         parts: list[Part] = [
             ask(terms, each, f"What is the {terms.score} for {each.label}?") for each in asked
@@ -110,7 +115,8 @@ class FoldResult:
             parts.append(refit_part(comparison.records, comparison.sizes, asks))
         if not parts:
             raise InputError("A single rate leaves nothing to work out. Add a fold or a candidate.")
-        return Exercise(tuple(map(Text, self._notes())), tuple(parts), self._steps())
+        worked = [each for each in comparison.candidates if each in (*asked, comparison.chosen)]
+        return Exercise(tuple(map(Text, self._notes())), tuple(parts), self._steps(worked))
 
     @property
     def _has_sums(self) -> bool:
@@ -158,8 +164,8 @@ class FoldResult:
         ranked = sorted(enumerate(comparison.scores), key=lambda pair: (pair[0] != chosen, pair[1]))
         return [comparison.candidates[at] for at, _ in sorted(ranked[:MOST_WORKED])]
 
-    def _steps(self) -> tuple[Step, ...]:
-        terms, comparison, worked = self.terms, self.terms.comparison, self._leading()
+    def _steps(self, worked: Sequence[Candidate]) -> tuple[Step, ...]:
+        terms, comparison = self.terms, self.terms.comparison
         steps = []
         if comparison.sizes:
             steps += [

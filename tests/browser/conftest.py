@@ -1,0 +1,40 @@
+import pytest
+
+from tests.browser.harness import chromium, running_server
+
+
+@pytest.fixture(scope="session")
+def address(tmp_path_factory):
+    with running_server(tmp_path_factory.mktemp("data")) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def new_page(browser, address):
+    """Opens pages, and fails the test on a script error or a breach of the security policy."""
+    contexts, problems = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(base_url=address, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on(
+            "console", lambda message: "Policy" in message.text and problems.append(message.text)
+        )
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

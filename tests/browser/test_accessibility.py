@@ -1,0 +1,51 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from prunecv.calculators.catalogue import CALCULATORS
+from prunecv.exercises.catalogue import families
+
+STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+PAGES = [
+    "/",
+    "/practice",
+    "/nowhere",
+    "/calculators/folds?example=disagree&rule=one-se",
+    "/calculators/folds?table=leaves,a%0Asize,5%0A2,6",
+    "/calculators/folds?view=text&try=1",
+    *(f"/calculators/{slug}" for slug in CALCULATORS),
+]
+
+
+@pytest.fixture(params=[("light", 1280), ("dark", 360)], ids=["light-desktop", "dark-phone"])
+def viewer(request, new_page):
+    scheme, width = request.param
+    return new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
+
+
+def check(page):
+    results = Axe().run(page, options={"runOnly": STANDARDS, "resultTypes": ["violations"]})
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_has_no_violation_and_fits_the_screen(viewer, path):
+    viewer.goto(path)
+    check(viewer)
+
+
+@pytest.mark.parametrize("slug", families())
+def test_a_marked_and_solved_exercise_has_no_violation(viewer, slug):
+    viewer.goto(f"/practice/{slug}/1")
+    for at, part in enumerate(families()[slug].variant(1).exercise.parts, start=1):
+        text = part.submitted(part.mistakes[0].value if at % 2 and part.mistakes else part.key)
+        if hasattr(part, "options"):
+            viewer.locator(".part").nth(at - 1).get_by_label(text, exact=True).check()
+        else:
+            viewer.locator(f"#part-{at}").fill(text)
+    viewer.get_by_role("button", name="Check all parts").click()
+    expect(viewer.locator("[data-outcome]").first).to_be_visible()
+    viewer.get_by_role("button", name="Show the solution").click()
+    expect(viewer.get_by_role("heading", name="Solution")).to_be_focused()
+    check(viewer)

@@ -1,0 +1,65 @@
+"""What must hold for any family, over 1,000 seeds."""
+
+import re
+from collections import Counter, defaultdict
+
+import pytest
+
+from prunecv.calculators.catalogue import CALCULATORS
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.marking import mark
+from prunecv.exercises.mistakes import MISTAKES
+from prunecv.exercises.model import ChoicePart
+from prunecv.render.html import html
+from prunecv.render.markdown import markdown
+
+SEEDS = range(1000)
+
+
+def check_marking(parts):
+    keys = [part.submitted(part.key) for part in parts]
+    assert {verdict.outcome for verdict in mark(parts, keys)} == {"correct"}
+    for at, part in enumerate(parts):
+        for mistake in part.mistakes:
+            verdict = mark(parts[: at + 1], [*keys[:at], part.submitted(mistake.value)])[at]
+            assert (verdict.outcome, verdict.mistake.name) == ("mistake", mistake.name)
+            assert mistake.name in MISTAKES
+            if not isinstance(part, ChoicePart) and part.places:
+                assert keys[at] not in mistake.feedback
+        if isinstance(part, ChoicePart):
+            assert len(set(part.options)) == len(part.options) == len(part.reasons)
+            assert all(part.reasons)
+
+
+def check_writing(exercise):
+    hints = [block for step in exercise.steps for block in step.idea]
+    blocks = [*exercise.prompt, *hints, *(b for step in exercise.steps for b in step.working)]
+    page = html(blocks)  # A formula that does not parse raises here.
+    assert not re.search(r"<merror|[{}\\]|\bNone\b", page)
+    assert not re.search(r"\d\.\d{3}", markdown(hints))
+    assert {part.step for part in exercise.parts} <= {step.title for step in exercise.steps}
+    assert exercise.caution
+
+
+@pytest.mark.parametrize("family", families().values(), ids=families())
+def test_a_family_keeps_its_contract(family):
+    prompts, positions = set(), defaultdict(Counter)
+    for seed in SEEDS:
+        variant = family.variant(seed)
+        exercise = variant.exercise
+        check_marking(exercise.parts)
+        check_writing(exercise)
+        restored = family.adapter.validate_json(family.adapter.dump_json(variant.given))
+        assert restored == variant.given
+        assert family.pose(restored).prompt == exercise.prompt
+        if exercise.link:
+            calculator = CALCULATORS[exercise.link.calculator]
+            assert calculator.calculate(exercise.link.table, **exercise.link.options).as_json()
+        prompts.add(markdown(exercise.prompt))
+        for at, part in enumerate(exercise.parts):
+            if isinstance(part, ChoicePart):
+                positions[at, len(part.options)][part.key] += 1
+    assert len(prompts) >= 0.9 * len(SEEDS)
+    assert {family.case_of(seed) for seed in SEEDS} == set(family.cases)
+    for (_, options), keys in positions.items():
+        assert max(keys.values()) / keys.total() <= 1 / options + 0.13

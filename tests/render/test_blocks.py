@@ -1,0 +1,64 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prunecv.render.figures import round_ticks
+from prunecv.render.html import html
+from prunecv.render.markdown import markdown
+from prunecv.worked.blocks import Aside, Formula, Items, Math, Row, Sheet, Strong, Text
+from prunecv.worked.figures import Level, Plot, Point, Series, Shares
+from prunecv.worked.notation import about, added
+
+TAG = '<x y="z">'
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        Text(TAG, Strong(TAG)),
+        Formula("1", TAG),
+        Items(((TAG, TAG),)),
+        Sheet(TAG, (TAG, TAG), (Row((TAG, (TAG, TAG)), TAG),)),
+        Aside(TAG, (Text(TAG),)),
+        Shares(TAG, TAG, (TAG,), ((TAG, (1.0,)),)),
+        Plot(
+            TAG,
+            TAG,
+            TAG,
+            TAG,
+            ((0, TAG),),
+            (Series(TAG, (Point(0, 1, 0, TAG),)),),
+            (Level(1, TAG),),
+        ),
+    ],
+    ids=lambda block: type(block).__name__,
+)
+def test_text_stays_text_in_every_block(block):
+    assert "<x" not in html([block])
+    assert "&lt;x" in html([block])
+    assert not re.search(r"(?<!\\)<x", markdown([block]))
+
+
+def test_only_math_becomes_a_formula():
+    text = Text("$5 and $6 ", Math("n"))
+    assert html([text]) == "<p>$5 and $6 <math><mi>n</mi></math></p>"
+    assert markdown([text]) == r"\$5 and \$6 $n$"
+
+
+def test_a_long_formula_can_wrap_in_html_and_is_whole_in_markdown():
+    formula = Formula(added(["1", "2", "3", "4"]) + about(10, 0))
+    assert html([formula]).count("<math") == 3
+    assert markdown([formula]) == "$$1+2+3+4=10$$"
+
+
+@given(
+    st.floats(-1e12, 1e12).map(lambda x: round(x, 9)), st.floats(0, 1e12).map(lambda x: round(x, 9))
+)
+def test_ticks_cover_the_data_with_distinct_labels(low, span):
+    values, labels = zip(*round_ticks(low, low + span), strict=True)
+    slack = 1e-9 * max(abs(low), span)
+    assert values[0] <= low + slack
+    assert values[-1] >= low + span - slack
+    assert 2 <= len(set(labels)) == len(labels) <= 7

@@ -1,0 +1,65 @@
+import html
+import json
+import re
+
+import pytest
+
+from prunecv.cli import main
+from prunecv.exercises.catalogue import families
+
+
+def outcomes(reply):
+    return re.findall(r'data-outcome="(\w+)"', reply.text)
+
+
+@pytest.mark.parametrize("source", [*families(), "choosing-a-tree"])
+def test_an_exported_variant_is_the_one_at_its_link(client, capsys, source):
+    main(["export", source, "--format", "json", "--variants", "4", "--seed", "11"])
+    for exported in json.loads(capsys.readouterr().out):
+        address = f"/practice/{exported['family']}/{exported['seed']}"
+        page = html.unescape(client.get(address).text)
+        assert set(re.findall(r"\d+", exported["prompt"])) <= set(re.findall(r"\d+", page))
+        keys = {f"part-{at}": part["key"] for at, part in enumerate(exported["parts"], start=1)}
+        assert outcomes(client.post(address, data=keys)) == ["correct"] * len(keys)
+        for field, part in zip(keys, exported["parts"], strict=True):
+            assert (
+                part["key"] in part["options"] if part["kind"] == "choice" else "tolerance" in part
+            )
+            for mistake in part["mistakes"]:
+                reply = client.post(address, data={**keys, field: mistake["value"]})
+                assert f'data-mistake="{mistake["name"]}"' in reply.text
+
+
+def test_only_the_checked_part_is_marked_and_earlier_verdicts_stay(client):
+    address, typed = "/practice/pooled-error/1", {"part-1": "x", "part-2": "<b>"}
+    reply = client.post(address, data={**typed, "act": "2"})
+    assert outcomes(reply) == ["unreadable"]
+    assert 'value="&lt;b&gt;"' in reply.text
+    assert len(outcomes(client.post(address, data={**typed, "act": "2", "checked-1": "x"}))) == 2
+    assert len(outcomes(client.post(address, data={**typed, "act": "2", "checked-1": "y"}))) == 1
+
+
+def test_hints_come_one_at_a_time_and_stop_short_of_the_key(client):
+    address = "/practice/pooled-vs-mean/5"
+    exercise = families()["pooled-vs-mean"].variant(5).exercise
+    key = exercise.parts[0].submitted(exercise.parts[0].key)
+    for seen in range(len(exercise.steps)):
+        page = client.post(address, data={"act": "hint", "hints": seen}).text
+        assert page.count("<h3") == seen + 1
+        assert key not in page
+    assert "Next hint" not in page
+    assert key in client.post(address, data={"act": "solution"}).text
+
+
+def test_another_like_it_has_other_numbers(client):
+    addresses = {client.get("/practice/choose-size").location for _ in range(3)}
+    assert len(addresses) > 1
+    assert all(re.fullmatch(r"/practice/choose-size/\d+", address) for address in addresses)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_calculator_opens_with_the_same_table_and_choice(client, seed):
+    page = client.get(f"/practice/choose-size/{seed}").text
+    link = html.unescape(re.search(r'href="([^"]+)">Open in the calculator', page)[1])
+    key = families()["choose-size"].variant(seed).exercise.parts[0].shown_key
+    assert f"Selected: {key}" in client.get(link).text

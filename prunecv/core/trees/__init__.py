@@ -1,0 +1,1 @@
+"""Decision trees on numpy arrays: growing, pruning and cross-validation."""

@@ -1,0 +1,86 @@
+"""The levels that several trees grew together, into separate trees."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prunecv.core.trees.arrays import Flags, Floats, Integers
+from prunecv.core.trees.splits import Splits
+from prunecv.core.trees.tree import NONE, Tree
+from prunecv.core.trees.weakest_links import collapse_alphas
+
+_AT_A_LEAF = {"feature": NONE, "threshold": np.nan, "left_levels": 0, "seen_levels": 0}
+_FITS_32_BITS = ("left", "right", "parent", "depth", "feature", "records", "counts")
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """The nodes at one depth: the left children of the layer above, then its right children.
+
+    `splits` has an entry for each node that was `searched`.
+    """
+
+    records: Integers
+    counts: Integers
+    prediction: Floats
+    risk: Floats
+    searched: Flags
+    splits: Splits | None
+
+
+def assemble(layers: Sequence[Layer]) -> list[Tree]:
+    columns = _node_columns(layers)
+    widths = [len(layer.records) for layer in layers]
+    left, right, parent, tree = _links(columns["feature"], widths)
+    # A class's code says nothing about the size of rounding errors, as a mean does.
+    mean = columns["prediction"] * (not columns["counts"].size)
+    columns["alpha"] = collapse_alphas(left, right, columns["risk"], mean, tree)
+    columns["depth"] = np.arange(len(layers)).repeat(widths)
+
+    order = tree.argsort(kind="stable")
+    bounds = tree[order].searchsorted(np.arange(widths[0] + 1))
+    number = np.full(len(order) + 1, NONE)  # The spare last entry maps NONE to itself.
+    number[order] = np.arange(len(order)) - bounds[tree[order]]
+    columns |= {"left": number[left], "right": number[right], "parent": number[parent]}
+    columns |= {name: columns[name].astype(np.int32) for name in _FITS_32_BITS}
+    columns = {name: column[order] for name, column in columns.items()}
+    return [
+        Tree(**{name: column[start:end] for name, column in columns.items()})
+        for start, end in pairwise(bounds.tolist())
+    ]
+
+
+def _node_columns(layers: Sequence[Layer]) -> dict[str, NDArray[Any]]:
+    columns = {
+        name: np.concatenate([getattr(layer, name) for layer in layers])
+        for name in ("records", "counts", "prediction", "risk")
+    }
+    searched = np.concatenate([layer.searched for layer in layers])
+    splits = [layer.splits for layer in layers if layer.splits]
+    for name, blank in _AT_A_LEAF.items():
+        columns[name] = np.full(len(searched), blank)
+        if splits:
+            columns[name][searched] = np.concatenate([getattr(each, name) for each in splits])
+    return columns
+
+
+def _links(
+    feature: Integers, widths: Sequence[int]
+) -> tuple[Integers, Integers, Integers, Integers]:
+    """Each node's left child, right child, parent and tree."""
+    left, right, parent, tree = np.full((4, len(feature)), NONE)
+    tree[: widths[0]] = np.arange(widths[0])
+    start = 0
+    for width in widths[:-1]:
+        end = start + width
+        parents = start + (feature[start:end] != NONE).nonzero()[0]
+        children = np.arange(end, end + 2 * len(parents)).reshape(2, -1)
+        left[parents], right[parents] = children
+        parent[children] = parents
+        tree[children] = tree[parents]
+        start = end
+    return left, right, parent, tree

@@ -1,0 +1,79 @@
+"""Recursive binary splitting, done a level at a time and for several trees together."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from prunecv.core.trees import level
+from prunecv.core.trees.arrays import Flags, Integers, Progress, silently
+from prunecv.core.trees.assembly import Layer, assemble
+from prunecv.core.trees.impurity import summarise, tally
+from prunecv.core.trees.level import Nodes, Sorting
+from prunecv.core.trees.sample import Controls, Sample
+from prunecv.core.trees.splits import Splits, best_splits
+from prunecv.core.trees.tree import NONE, Tree, goes_left
+
+# Small trees share their numpy calls, up to about this many records in all.
+_BATCH_RECORDS = 65_536
+
+
+def grow(sample: Sample, controls: Controls) -> Tree:
+    return grow_each(sample, controls, np.ones((1, sample.records), dtype=np.bool_))[0]
+
+
+def grow_each(
+    sample: Sample, controls: Controls, members: Flags, progress: Progress = silently
+) -> list[Tree]:
+    """A tree for each line of `members`, grown from the records that the line flags."""
+    if (controls.criterion == "ssr") != (sample.costs is None):
+        raise ValueError("SSR is for regression; Gini and entropy are for classification.")
+    if not members.any(axis=1).all():
+        raise ValueError("Every tree needs at least one record.")
+    whole = level.sort_columns(sample.x.T[np.array(sample.levels) == 0])
+    step = max(1, _BATCH_RECORDS // sample.records)
+    trees: list[Tree] = []
+    for start in range(0, len(members), step):
+        trees += assemble(list(_layers(sample, controls, whole, members[start : start + step])))
+        progress(len(trees) / len(members))
+    return trees
+
+
+def _layers(sample: Sample, controls: Controls, whole: Sorting, members: Flags) -> Iterator[Layer]:
+    nodes = level.group(members.nonzero()[1], members.sum(axis=1))
+    sorting = level.at_roots(whole, members)
+    sources: Integers = np.arange(len(nodes.rows))
+    lefts = len(sources)
+    smallest = max(controls.min_split, 2 * controls.min_leaf)
+    for depth in range(controls.max_depth + 1):
+        summary = summarise(sample, nodes)
+        searched = summary.mixed & (nodes.sizes >= smallest) & (depth < controls.max_depth)
+        leaves = (nodes.sizes, summary.counts, summary.prediction, summary.risk)
+        kept = searched.repeat(nodes.sizes).nonzero()[0]
+        if not len(kept):
+            yield Layer(*leaves, searched, None)
+            return
+        nodes = level.group(nodes.rows.take(kept), nodes.sizes[searched])
+        if depth or not searched.all():
+            sorting = level.at_children(sorting, sources.take(kept), int(kept.searchsorted(lefts)))
+        tallies = tally(controls.criterion, summary, searched, summary.responses.take(kept), nodes)
+        splits = best_splits(sample, nodes, sorting, tallies, controls.min_leaf)
+        yield Layer(*leaves, searched, splits)
+        nodes, sources, lefts = _children(sample, nodes, splits)
+        if not lefts:
+            return
+
+
+def _children(sample: Sample, nodes: Nodes, splits: Splits) -> tuple[Nodes, Integers, int]:
+    """All the left children and then all the right ones.
+
+    With them come each record's position among the parents, and how many records went left.
+    """
+    is_split = splits.feature != NONE
+    values = sample.x[nodes.rows, splits.feature.repeat(nodes.sizes)]
+    to_left = goes_left(values, splits.threshold, splits.left_levels, nodes.node)
+    to_right = is_split.repeat(nodes.sizes) & ~to_left
+    left_sources = to_left.nonzero()[0]
+    sources = np.concatenate([left_sources, to_right.nonzero()[0]])
+    left_sizes = np.add.reduceat(to_left, nodes.starts, dtype=np.intp)[is_split]
+    sizes = np.concatenate([left_sizes, nodes.sizes[is_split] - left_sizes])
+    return level.group(nodes.rows.take(sources), sizes), sources, len(left_sources)

@@ -1,0 +1,58 @@
+"""The best split of every node of a level, over all the predictors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prunecv.core.trees import thresholds
+from prunecv.core.trees.arrays import Floats, Integers
+from prunecv.core.trees.impurity import Tallies
+from prunecv.core.trees.level import Nodes, Sorting
+from prunecv.core.trees.sample import Sample
+from prunecv.core.trees.subsets import best_subsets
+from prunecv.core.trees.tree import NONE
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """Each node's test, as in a `Tree`. `feature` is `NONE` where no split lowers the impurity."""
+
+    feature: Integers
+    threshold: Floats
+    left_levels: Integers
+    seen_levels: Integers
+
+
+def best_splits(
+    sample: Sample, nodes: Nodes, sorting: Sorting, tallies: Tallies, min_leaf: int
+) -> Splits:
+    """Of equally good splits, the first predictor wins, and then its lowest threshold."""
+    count = len(nodes.sizes)
+    numeric = np.array(sample.levels) == 0
+    cuts = thresholds.scan(nodes, sorting, tallies, min_leaf)
+    subsets = {
+        column: best_subsets(
+            sample.x[nodes.rows, column].astype(np.intp), levels, nodes, tallies, min_leaf
+        )
+        for column, levels in enumerate(sample.levels)
+        if levels
+    }
+    gains = np.empty((len(numeric), count))
+    gains[numeric] = thresholds.best_gains(cuts)
+    for column, found in subsets.items():
+        gains[column] = found.gain
+    least_gain = tallies.tied_from(gains.max(axis=0))
+    feature = np.where(least_gain > 0, (gains >= least_gain).argmax(axis=0), NONE)
+
+    left_levels, seen_levels = np.zeros((2, count), dtype=np.int64)
+    for column, found in subsets.items():
+        np.copyto(left_levels, found.left_levels, where=feature == column)
+        np.copyto(seen_levels, found.seen_levels, where=feature == column)
+    threshold = np.full(count, np.nan)
+    by_threshold = numeric[feature] & (feature != NONE)
+    if by_threshold.any():
+        line = (numeric.cumsum() - 1)[feature] * by_threshold
+        below, above = thresholds.rows_around_cut(cuts, line, least_gain)
+        middle = thresholds.midpoints(sample.x[below, feature], sample.x[above, feature])
+        np.copyto(threshold, middle, where=by_threshold)
+    return Splits(feature, threshold, left_levels, seen_levels)

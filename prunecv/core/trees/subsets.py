@@ -1,0 +1,92 @@
+"""The best subset of a category's levels, for every node of a level at once."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prunecv.core.trees import rounding
+from prunecv.core.trees.arrays import Floats, Integers
+from prunecv.core.trees.impurity import Tallies, scorer
+from prunecv.core.trees.level import Nodes, blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Subsets:
+    """Each node's best split of one predictor. Sets of levels are bits, as in a `Tree`."""
+
+    gain: Floats
+    left_levels: Integers
+    seen_levels: Integers
+
+
+def best_subsets(
+    codes: Integers, levels: int, nodes: Nodes, tallies: Tallies, min_leaf: int
+) -> Subsets:
+    """`codes` has the level at each position of `nodes`."""
+    cells = nodes.node * levels + codes
+    records = np.bincount(cells, minlength=len(nodes.sizes) * levels).reshape(-1, levels)
+    sums = np.zeros((len(tallies.lines), *records.shape), dtype=np.int64)
+    for total, line in zip(sums, tallies.lines, strict=True):
+        np.add.at(total.ravel(), cells, line)
+    search = _in_order_of_mean if len(sums) == 1 else _among_all_subsets
+    gain, subset = search(records, sums, tallies, min_leaf)
+    bits = 1 << np.arange(levels)
+    seen = (records > 0) @ bits
+    # The side with the node's first level is the left one, whichever way the search found it.
+    left = np.where(subset & seen & -seen, subset, ~subset) & seen
+    left_records = (records * (left[:, None] & bits > 0)).sum(axis=1)
+    return Subsets(gain, np.where(2 * left_records >= nodes.sizes, left | ~seen, left), seen)
+
+
+def _in_order_of_mean(
+    records: Integers, sums: Integers, tallies: Tallies, min_leaf: int
+) -> tuple[Floats, Integers]:
+    """For a number or two classes, the best subset is a run of the levels sorted by their mean."""
+    node = np.arange(len(records))[:, None]
+    order = _by_mean(records, sums[0], tallies)
+    left = records[node, order].cumsum(axis=1)
+    score = scorer(tallies, node, left, left[:, -1:] - left, min_leaf)
+    gain, cut = _first_best(score([sums[0][node, order].cumsum(axis=1)]), tallies)
+    return gain, (1 << order).cumsum(axis=1)[node[:, 0], cut]
+
+
+def _by_mean(records: Integers, sums: Integers, tallies: Tallies) -> Integers:
+    """Each node's levels, lowest mean first. Means that differ only by rounding go by code."""
+    means = sums / np.maximum(records, 1)
+    order = means.argsort(axis=1)
+    node = np.arange(len(records))[:, None]
+    spread = np.sqrt(tallies.impurity / records.sum(axis=1))
+    margin = rounding.slack(np.ones_like(spread), spread, tallies.mean)
+    ranks = np.zeros_like(order)
+    ranks[node, order[:, 1:]] = (np.diff(means[node, order]) > margin[:, None]).cumsum(axis=1)
+    return ranks.argsort(axis=1, kind="stable")
+
+
+def _among_all_subsets(
+    records: Integers, sums: Integers, tallies: Tallies, min_leaf: int
+) -> tuple[Floats, Integers]:
+    count, levels = records.shape
+    gain, subset = np.empty(count), np.empty(count, dtype=np.int64)
+    for block in blocks(count, 2 ** (levels - 1)):
+        left = _subset_sums(records[block])
+        right = records[block].sum(axis=1, keepdims=True) - left
+        score = scorer(tallies, np.arange(count)[block, None], left, right, min_leaf)
+        gains = score(_subset_sums(line[block]) for line in sums)
+        part = replace(tallies, impurity=tallies.impurity[block])
+        gain[block], subset[block] = _first_best(gains, part)
+    return gain, subset
+
+
+def _subset_sums(values: Integers) -> Integers:
+    """Column s sums the levels whose bits s has. The last level stays out: sides are symmetric."""
+    count, levels = values.shape
+    sums = np.zeros((count, 2 ** (levels - 1)), dtype=np.int64)
+    for level in range(levels - 1):
+        known = 2**level
+        np.add(sums[:, :known], values[:, level, None], out=sums[:, known : 2 * known])
+    return sums
+
+
+def _first_best(gains: Floats, tallies: Tallies) -> tuple[Floats, Integers]:
+    best = gains.max(axis=1)
+    return best, (gains >= tallies.tied_from(best)[:, None]).argmax(axis=1)

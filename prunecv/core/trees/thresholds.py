@@ -1,0 +1,75 @@
+"""The best threshold on each numeric predictor, for every node of a level at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from prunecv.core.trees.arrays import Floats, Integers
+from prunecv.core.trees.impurity import Scorer, Tallies, scorer
+from prunecv.core.trees.level import Nodes, Sorting, blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """The cuts after every position of a level. `score` serves any order of the records."""
+
+    nodes: Nodes
+    sorting: Sorting
+    tallies: Tallies
+    score: Scorer
+
+
+def scan(nodes: Nodes, sorting: Sorting, tallies: Tallies, min_leaf: int) -> Scan:
+    left = np.arange(1, len(nodes.rows) + 1) - nodes.starts.repeat(nodes.sizes)
+    right = nodes.sizes.repeat(nodes.sizes) - left
+    return Scan(nodes, sorting, tallies, scorer(tallies, nodes.node, left, right, min_leaf))
+
+
+def best_gains(cuts: Scan) -> Floats:
+    """A line for each numeric predictor, with its best gain in each node."""
+    order, ranks = cuts.sorting.order, cuts.sorting.ranks
+    best = np.empty((len(order), len(cuts.nodes.sizes)))
+    for block in blocks(*order.shape):
+        gains = _gains(cuts, order[block], ranks[block])
+        np.maximum.reduceat(gains, cuts.nodes.starts, axis=1, out=best[block])
+    return best
+
+
+def rows_around_cut(cuts: Scan, line: Integers, least_gain: Floats) -> tuple[Integers, Integers]:
+    """The rows on either side of each node's lowest cut that gains enough, on its own `line`.
+
+    Scoring the winning predictor again is cheaper than keeping the gains of them all.
+    """
+    nodes = cuts.nodes
+    positions = np.arange(len(nodes.rows))
+    cells = (line * len(positions)).repeat(nodes.sizes) + positions
+    order = cuts.sorting.order.take(cells)
+    gains = _gains(cuts, order[None], cuts.sorting.ranks.take(cells)[None])[0]
+    # A node with no such cut gets a position that is in range, and its caller ignores it.
+    candidates = np.where(gains >= least_gain.repeat(nodes.sizes), positions, len(positions) - 2)
+    cut = np.minimum.reduceat(candidates, nodes.starts)
+    return nodes.rows[order[cut]], nodes.rows[order[cut + 1]]
+
+
+def midpoints(below: Floats, above: Floats) -> Floats:
+    middle = (below + above) / 2
+    # Between neighbouring floats the midpoint may round down, and then nothing would be less.
+    return np.where(middle > below, middle, above)
+
+
+def _gains(cuts: Scan, order: Integers, ranks: Integers) -> Floats:
+    gains = cuts.score(_left_sums(cuts, order))
+    flat_ranks = ranks.ravel()
+    # A comparison across the end of a line falls on a node's last position, which gains 0 anyway.
+    repeated = (flat_ranks[1:] == flat_ranks[:-1]).nonzero()[0]
+    gains.put(repeated, 0)
+    return gains
+
+
+def _left_sums(cuts: Scan, order: Integers) -> Iterator[Integers]:
+    for line, totals in zip(cuts.tallies.lines, cuts.tallies.totals, strict=True):
+        values = line.take(order, mode="wrap")
+        # Taking off the node before restarts the running sum at each node.
+        values[:, cuts.nodes.starts[1:]] -= totals[:-1]
+        yield values.cumsum(axis=1, out=values)

@@ -1,0 +1,166 @@
+"""The whole method, run once: split, grow, prune, cross-validate, select, refit and test."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from prunecv.core.trees.arrays import Floats, Integers, Progress, silently
+from prunecv.core.trees.choice import Curve, curve_of
+from prunecv.core.trees.pruning import PruningSequence
+from prunecv.core.trees.sample import MAX_DEPTH, Sample
+from prunecv.core.trees.tree import Tree, predict
+from prunecv.core.trees.validation import Fold, Validation, cross_validate
+from prunecv.lab.data import DataSet
+from prunecv.lab.partition import Folds, draw_folds, draw_test_set, part
+from prunecv.lab.preparation import Prepared, Variable, prepare
+from prunecv.lab.settings import Settings
+
+MOST_POINTS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """A tree's mean loss on records that it never saw, and that mean's per-record SE.
+
+    `confusion[true class, predicted class]` counts the records; it is empty for regression.
+    """
+
+    records: int
+    error: float
+    standard_error: float
+    confusion: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Everything that one run found. Its arrays by row all follow `sequence`, root first.
+
+    `training_lines` and `test_lines` are rows of the file, and `fold_of` follows the first.
+    `points` is an evenly spread part of the training records, enough to plot.
+    """
+
+    settings: Settings
+    target: Variable
+    predictors: tuple[Variable, ...]
+    notes: tuple[str, ...]
+    training_lines: Integers
+    test_lines: Integers
+    fold_of: Integers
+    fold_names: tuple[str, ...]
+    points: Sample
+    validation: Validation
+    curve: Curve
+    refit: Tree
+    test: Assessment | None
+
+    @property
+    def tree(self) -> Tree:
+        """The big tree, grown from all the training records."""
+        return self.validation.tree
+
+    @property
+    def sequence(self) -> PruningSequence:
+        return self.validation.sequence
+
+    @property
+    def folds(self) -> tuple[Fold, ...]:
+        return self.validation.folds
+
+    @property
+    def training_errors(self) -> Floats:
+        """Per record, like the curve's errors."""
+        return self.sequence.risks / self.validation.records
+
+    @property
+    def chosen(self) -> int:
+        """The row that the settings' rule selects."""
+        return self.curve.row(self.settings.rule)
+
+    def subtree(self, row: int) -> Tree:
+        return self.validation.subtree(row)
+
+
+def run(data: DataSet, settings: Settings, progress: Progress = silently) -> Experiment:
+    """Raises `InputError` before any tree is grown if the data and settings cannot work."""
+    whole = prepare(data, settings)
+    in_test = draw_test_set(whole)
+    training = part(whole, ~in_test)
+    folds = draw_folds(training)
+    validation, curve = validate(training, folds, progress)
+    refit = validation.subtree(curve.row(settings.rule))
+    records = training.sample.records
+    shown = np.linspace(0, records - 1, min(records, MOST_POINTS)).round().astype(np.intp)
+    return Experiment(
+        settings=whole.settings.changed(folds=len(folds.names)),
+        target=whole.target,
+        predictors=whole.predictors,
+        notes=(*whole.notes, *_growth_notes(validation.tree)),
+        training_lines=training.lines,
+        test_lines=whole.lines[in_test],
+        fold_of=folds.of_record.astype(np.int8),
+        fold_names=folds.names,
+        points=training.sample.subset(shown),
+        validation=validation,
+        curve=curve,
+        refit=refit,
+        test=assess(refit, whole.sample.subset(in_test)) if in_test.any() else None,
+    )
+
+
+def check(data: DataSet, settings: Settings) -> tuple[Settings, tuple[str, ...]]:
+    """What `run` would decide and note, or its `InputError`, without growing a tree."""
+    whole = prepare(data, settings)
+    folds = draw_folds(part(whole, ~draw_test_set(whole)))
+    return whole.settings.changed(folds=len(folds.names)), whole.notes
+
+
+def validate(
+    training: Prepared, folds: Folds, progress: Progress = silently
+) -> tuple[Validation, Curve]:
+    settings = training.settings
+    validation = cross_validate(
+        training.sample, training.controls, folds.of_record, settings.matching, progress
+    )
+    return validation, curve_of(validation, settings.average, settings.se)
+
+
+def assess(tree: Tree, unseen: Sample) -> Assessment:
+    predictions = predict(tree, unseen.x)
+    losses = unseen.losses(np.arange(unseen.records), predictions)
+    confusion = np.zeros((unseen.classes, unseen.classes), dtype=np.intp)
+    if unseen.classes:
+        np.add.at(confusion, (unseen.y.astype(np.intp), predictions.astype(np.intp)), 1)
+    standard_error = float(losses.std() / np.sqrt(unseen.records))
+    return Assessment(unseen.records, float(losses.mean()), standard_error, confusion)
+
+
+def as_json(experiment: Experiment) -> dict[str, Any]:
+    """The sequence and the selection. Losses are totals over the training records."""
+    sequence, curve = experiment.sequence, experiment.curve
+    records = experiment.validation.records
+    pooled = experiment.settings.average == "pooled"
+    columns = {
+        "leaves": sequence.leaves,
+        "alpha": sequence.alphas,
+        "risk": sequence.risks,
+        "cv_loss": experiment.validation.losses if pooled else curve.errors * records,
+        "cv_se": curve.standard_errors * records,
+    }
+    rows = zip(*[column.tolist() for column in columns.values()], strict=True)
+    return {
+        "rows": [dict(zip(columns, row, strict=True)) for row in rows],
+        "selection": {
+            "min_leaves": int(sequence.leaves[curve.best]),
+            "one_se_leaves": int(sequence.leaves[curve.one_se]),
+        },
+        "notes": list(experiment.notes),
+    }
+
+
+def _growth_notes(tree: Tree) -> list[str]:
+    if tree.leaves == 1:
+        return ["No split that the settings allow improves on the root, so the tree is one leaf."]
+    if tree.depth.max() == MAX_DEPTH:
+        return [f"The tree reached the limit of {MAX_DEPTH} levels and stopped growing there."]
+    return []

@@ -1,0 +1,63 @@
+"""Which columns may be predictors, and which are by default."""
+
+from prunecv.core.trees.sample import level_limit
+from prunecv.lab import suspects
+from prunecv.lab.columns import Column
+from prunecv.lab.data import DataSet
+from prunecv.reading.errors import InputError, quoted
+
+# A default predictor may cost at most this share of the records, through its missing values.
+_MOST_MISSING = 0.3
+
+
+def by_default(
+    data: DataSet, target: Column, fold_column: str | None
+) -> tuple[tuple[str, ...], list[str]]:
+    """The default predictors, and a note on each column that is not one."""
+    others = [each for each in data.columns if each.name not in (target.name, fold_column)]
+    reasons = {each.name: _objection(each, target) or _caution(each, target) for each in others}
+    chosen = tuple(name for name, reason in reasons.items() if not reason)
+    notes = [f"{quoted(name)} is not a predictor: {why}." for name, why in reasons.items() if why]
+    if not chosen:
+        raise InputError(" ".join(["No column is a predictor by default.", *notes[:3]]))
+    return chosen, notes
+
+
+def check(column: Column, target: Column) -> list[str]:
+    """Refuses a predictor that cannot work, and returns a warning for one that may mislead."""
+    name = quoted(column.name)
+    if column.doubt:
+        raise InputError(column.doubt)
+    if objection := _objection(column, target):
+        raise InputError(f"{name} cannot be a predictor: {objection}.")
+    caution = _caution(column, target)
+    return [f"{name} is a predictor as you asked, but {caution}."] if caution else []
+
+
+def _objection(column: Column, target: Column) -> str:
+    if column.doubt:
+        return ""  # Leaving it out would hide a slip in the file, so `check` refuses it instead.
+    if column.missing.all():
+        return "it has no values"
+    if suspects.is_identifier(column):
+        return "it looks like an ID, so a tree could only memorise it"
+    if column.kind == "number":
+        return ""
+    levels = column.distinct + int(column.missing.any())
+    limit = level_limit(target.distinct if target.kind == "category" else 0)
+    if levels > limit:
+        where = "" if limit == level_limit(0) else " when there are three or more classes"
+        return f"it has {levels:,} categories, and the limit is {limit}{where}"
+    return ""
+
+
+def _caution(column: Column, target: Column) -> str:
+    if suspects.is_fold_number(column):
+        return "it looks like fold numbers"
+    if suspects.counts_rows(column):
+        return "it counts the rows, as an ID does"
+    if suspects.is_copy(column, target):
+        return f"it looks like a copy of {quoted(target.name)}, which would give the answer away"
+    if column.kind == "number" and column.missing.mean() > _MOST_MISSING:
+        return f"it is missing in {column.missing.mean():.0%} of the records"
+    return ""

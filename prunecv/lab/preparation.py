@@ -1,0 +1,169 @@
+"""A data set and settings, into the complete records that trees are grown from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from prunecv.core.trees.arrays import Flags, Floats, Integers
+from prunecv.core.trees.sample import MAX_CLASSES, Controls, Sample, equal_costs
+from prunecv.lab import predictors, suspects
+from prunecv.lab.columns import Column, as_kind
+from prunecv.lab.data import DataSet
+from prunecv.lab.sentences import counted, listed, unknown
+from prunecv.lab.settings import FoldKind, Settings
+from prunecv.reading.errors import InputError, quoted
+
+MISSING_LEVEL = "(missing)"
+
+# Below this, the squares of squared errors would underflow.
+_SMALLEST_RANGE = 1e-60
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A target or predictor. A category has `levels`, in the order of their codes.
+
+    `low` and `high` are the extremes of its values or codes.
+    """
+
+    name: str
+    levels: tuple[str, ...]
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`units` codes each record's given fold or group, among the `unit_names`, or else is all 0."""
+
+    settings: Settings
+    controls: Controls
+    sample: Sample
+    target: Variable
+    predictors: tuple[Variable, ...]
+    lines: Integers
+    units: Integers
+    unit_names: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def prepare(data: DataSet, settings: Settings) -> Prepared:
+    """Raises `InputError` if the data cannot be used in this way."""
+    data = data.with_kinds(settings.kinds)
+    target = _target(data, settings)
+    names, notes = settings.predictors, list[str]()
+    if names is None:
+        names, notes = predictors.by_default(data, target, settings.fold_column)
+    columns = [data.column(name) for name in names]
+    notes += [note for column in columns for note in predictors.check(column, target)]
+    notes += [note for column in (target, *columns) for note in column.notes]
+    unit = _unit(data, settings.fold_column)
+    needed = [target, unit, *[column for column in columns if column.kind == "number"]]
+    complete, left_out = _complete_records(needed)
+    notes += [*left_out, *_missing_level_notes(columns, complete)]
+
+    outcome, y = _coded(target, complete)
+    _refuse_constant(outcome)
+    variables, x = zip(*[_coded(column, complete) for column in columns], strict=True)
+    levels = tuple(len(variable.levels) for variable in variables)
+    sample = Sample(np.column_stack(x), y, levels, _costs(settings, outcome))
+    criterion = settings.criterion or ("gini" if outcome.levels else "ssr")
+    unit_variable, units = _coded(unit, complete)
+    return Prepared(
+        settings.changed(
+            predictors=names, criterion=criterion, fold_kind=_fold_kind(settings, outcome)
+        ),
+        Controls(criterion, settings.min_split, settings.min_leaf, settings.max_depth),
+        sample,
+        outcome,
+        variables,
+        data.lines[complete],
+        units.astype(np.intp),
+        unit_variable.levels,
+        (*data.layout_notes, *notes),
+    )
+
+
+def _target(data: DataSet, settings: Settings) -> Column:
+    target = data.column(settings.target)
+    name = quoted(target.name)
+    if target.doubt:
+        raise InputError(target.doubt)
+    if suspects.is_identifier(target) or suspects.counts_rows(target):
+        raise InputError(f"{name} looks like an ID, so there is nothing in it to predict.")
+    if settings.criterion == "ssr" and target.kind == "category":
+        raise InputError(f"{name} holds categories, and SSR needs numbers. Use Gini or entropy.")
+    if settings.criterion in ("gini", "entropy"):
+        target = as_kind(target, "category", data.marks) if target.kind == "number" else target
+    if target.kind == "category" and target.distinct > MAX_CLASSES:
+        raise InputError(
+            f"{name} has {target.distinct:,} different values, and the limit is {MAX_CLASSES} "
+            "classes. Merge some of them or, if they are numbers, predict them by SSR."
+        )
+    return target
+
+
+def _unit(data: DataSet, name: str | None) -> Column:
+    if name is None:
+        return Column("", "category", np.zeros(data.records), ("",))
+    return as_kind(data.column(name), "category", data.marks)
+
+
+def _complete_records(needed: Sequence[Column]) -> tuple[Flags, list[str]]:
+    complete = ~np.any([column.missing for column in needed], axis=0)
+    gappy = listed([column.name for column in needed if column.missing.any()])
+    if not complete.any():
+        raise InputError(f"Every record lacks a value, because of the gaps in {gappy}.")
+    if complete.all():
+        return complete, []
+    lost = counted(int((~complete).sum()), "record")
+    return complete, [f"Left out for missing values in {gappy}: {lost} of {len(complete):,}."]
+
+
+def _missing_level_notes(columns: Sequence[Column], complete: Flags) -> list[str]:
+    gaps = {column.name: int(column.missing[complete].sum()) for column in columns}
+    return [
+        f"{quoted(name)} is missing in {counted(count, 'record')}, "
+        f"so it has one more category, {quoted(MISSING_LEVEL)}."
+        for name, count in gaps.items()
+        if count
+    ]
+
+
+def _coded(column: Column, complete: Flags) -> tuple[Variable, Floats]:
+    """Only the levels that these records have are coded."""
+    values, levels = column.values[complete], tuple[str, ...]()
+    if column.kind == "category":
+        names = (*column.levels, MISSING_LEVEL)
+        used, codes = np.unique(np.nan_to_num(values, nan=len(names) - 1), return_inverse=True)
+        values, levels = codes.astype(np.float64), tuple(names[int(code)] for code in used)
+    return Variable(column.name, levels, float(values.min()), float(values.max())), values
+
+
+def _refuse_constant(target: Variable) -> None:
+    if target.high - target.low < _SMALLEST_RANGE:
+        raise InputError(
+            f"{quoted(target.name)} is the same in every record, so there is nothing to predict."
+        )
+
+
+def _costs(settings: Settings, target: Variable) -> Floats | None:
+    if not target.levels:
+        if settings.costs:
+            raise InputError(f"Costs of errors are for classes. {quoted(target.name)} is a number.")
+        return None
+    costs = equal_costs(len(target.levels))
+    for true, row in settings.costs.items():
+        for predicted, cost in row.items():
+            for name in (true, predicted):
+                if name not in target.levels:
+                    raise unknown("class", name, target.levels)
+            costs[target.levels.index(true), target.levels.index(predicted)] = cost
+    return costs
+
+
+def _fold_kind(settings: Settings, target: Variable) -> FoldKind:
+    if settings.fold_column is not None:
+        return settings.fold_kind or "given"
+    return settings.fold_kind or ("stratified" if target.levels else "plain")

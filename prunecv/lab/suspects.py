@@ -1,0 +1,75 @@
+"""Columns that would make misleading predictors: IDs, fold numbers and copies of the target."""
+
+import re
+
+import numpy as np
+
+from prunecv.core.trees.arrays import Floats
+from prunecv.core.trees.sample import MAX_LEVELS
+from prunecv.lab.columns import Column
+
+# The name of a first column that has none, as R and pandas write their row names.
+ROW_NAMES = "row name"
+
+_ID_NAME = re.compile(
+    rf"(?i:(?:.*[\W_])?(?:id|uuid|guid)|id[\W_].*|{ROW_NAMES}|unnamed: 0|row[\W_]?(?:names?)?)"
+    r"|.*[a-z](?:ID|Id)"
+)
+_FOLD_NAME = re.compile(r"(?:cv|k)?[\W_]?folds?[\W_]?(?:id|no|number)?", re.IGNORECASE)
+_FEWEST_FOR_AN_ID = 10
+_NEARLY_ALL = 0.9
+# With fewer records, two columns can agree by chance.
+_FEWEST_FOR_A_COPY = 30
+_NARROW_GAP = 0.05
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether the column names records or people. Stating its kind says that it does not."""
+    present = column.values[~column.missing]
+    if column.stated or len(present) < _FEWEST_FOR_AN_ID:
+        return False
+    named = bool(_ID_NAME.fullmatch(column.name))
+    if column.kind == "number" and not (named and (present % 1 == 0).all()):
+        return False
+    distinct = column.distinct
+    return distinct >= _NEARLY_ALL * len(present) or (named and distinct > MAX_LEVELS)
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether the column goes up by one from each row to the next."""
+    enough = len(column.values) >= _FEWEST_FOR_AN_ID
+    is_number = column.kind == "number" and not column.stated
+    return enough and is_number and bool((np.diff(column.values) == 1).all())
+
+
+def is_fold_number(column: Column) -> bool:
+    return bool(_FOLD_NAME.fullmatch(column.name))
+
+
+def is_copy(column: Column, target: Column) -> bool:
+    """Whether either column is the other one relabelled, rescaled, rounded or cut into bands."""
+    both = ~(column.missing | target.missing)
+    if both.sum() < _FEWEST_FOR_A_COPY:
+        return False
+    return _derives(column.values[both], column, target.values[both], target) or _derives(
+        target.values[both], target, column.values[both], column
+    )
+
+
+def _derives(values: Floats, column: Column, sources: Floats, source: Column) -> bool:
+    steps, first, step_of = np.unique(sources, return_index=True, return_inverse=True)
+    images = values[first]
+    distinct = len(np.unique(images))
+    if distinct < 2 or (images[step_of] != values).any():
+        return False
+    if source.kind == "category" or len(steps) == 2:
+        return distinct == len(steps)
+    changes = np.diff(images)
+    if column.kind == "category":
+        keeps_order = np.count_nonzero(changes) == distinct - 1
+    else:
+        keeps_order = bool((changes >= 0).all() or (changes <= 0).all())
+    # Bands cut from a number touch each other. Classes that a predictor really separates do not.
+    gaps = np.diff(steps)
+    narrow = max(_NARROW_GAP * gaps.sum(), float(np.median(gaps)))
+    return keeps_order and (distinct == len(steps) or bool(np.median(gaps[changes != 0]) <= narrow))

@@ -18,18 +18,21 @@ from prunecv.reading.tables import MAX_MAGNITUDE
 Kind = Literal["number", "category"]
 
 _MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
+_LONGEST_MISSING = max(map(len, _MISSING))
 # Among numbers these mean "no value" too, but among categories they may be names.
 _NO_NUMBER = frozenset({"-", "\u2013", "\u2014", ".", "none"})
 _CURRENCY = "$€£¥ "
 _FLOAT_DIGITS = 15
-# What `float` reads just as the number grammar does, and far more quickly.
+_DECIMAL_MARKS = {"default": r"\.", "point": r"\.", "comma": ",", "unmarked": "(?!)"}
+# What `float` reads as the number grammar would, and far more quickly.
 _PLAIN = {
-    mark: re.compile(rf"-?\d{{1,15}}(?:[{mark}]\d{{1,30}})?(?:[eE][+-]?[0-2]?\d)?", re.ASCII)
-    for mark in ".,"
+    marks: re.compile(rf"-?\d{{1,15}}(?:{mark}\d{{1,30}})?(?:[eE][+-]?\d{{1,3}})?", re.ASCII)
+    for marks, mark in _DECIMAL_MARKS.items()
 }
-# Words among this few different numbers, as in 0, 1, 2, 3+, are taken to be meant.
+# Words among this few different whole numbers, as in 0, 1, 2, 3+, are taken to be meant.
 _FEW_NUMBERS = 10
 _PROBED_CELLS = 200
+_WITH_UNIT = re.compile(r"-?[\d.,]+ ?(?P<unit>[^\d\s.,]{1,8})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,28 +68,49 @@ class Column:
 
 def read_column(name: str, cells: Sequence[str], lines: Integers, marks: Marks) -> Column:
     """`lines` has each cell's row in the file, counted from 1."""
-    counts = Counter(cells)
-    for cell in [cell for cell in counts if len(cell) < 5 and cell.casefold() in _MISSING]:
-        del counts[cell]
+    short = {cell for cell in cells if len(cell) <= _LONGEST_MISSING}
+    missing = {cell for cell in short if cell.casefold() in _MISSING}
+    present = [cell for cell in cells if cell not in missing] if missing else cells
+    probed = Counter(present[:: len(present) // _PROBED_CELLS + 1])
+    # Where cells repeat, reading each different one once, as below, is quicker still.
+    if 2 * len(probed) > probed.total() and (values := _plain_numbers(present, marks)) is not None:
+        return Column(name, "number", _with_gaps(values, cells, missing))
+    counts = Counter(present)
     # A column of names is not worth the grammar's time on each of them.
-    probed = [cell for cell in cells[:: len(cells) // _PROBED_CELLS + 1] if cell in counts]
-    if probed and not any(character.isdigit() for cell in probed for character in cell):
+    numbers, refusals = _read_numbers(list(probed), marks)
+    if refusals and not numbers and not _doubtful_cell(probed, numbers, refusals):
         return _categories(name, cells, list(counts))
     numbers, refusals = _read_numbers(list(counts), marks)
-    if not refusals and (numbers or not counts):
+    if not refusals:
         return Column(name, "number", _looked_up(cells, numbers))
     column = _categories(name, cells, list(counts))
-    unclear = [cell for cell, error in refusals.items() if isinstance(error, AmbiguousNumberError)]
-    words = sum(counts[cell] for cell in refusals.keys() - set(unclear))
-    if (not numbers and not unclear) or 2 * words > counts.total():
+    if cell := _doubtful_cell(counts, numbers, refusals):
+        doubt = f"Row {lines[cells.index(cell)]}, column {quoted(name)}: {refusals[cell]}"
+        if not isinstance(refusals[cell], AmbiguousNumberError):
+            doubt += " Write it as a bare number, or leave it blank if the value is missing."
+        return replace(column, doubt=doubt)
+    if not numbers:
         return column
-    if unclear or len(numbers) > _FEW_NUMBERS:
-        cell = unclear[0] if unclear else next(iter(refusals))
-        place = f"Row {lines[cells.index(cell)]}, column {quoted(name)}"
-        advice = "" if unclear else " Correct it, or leave it blank if the value is missing."
-        return replace(column, doubt=f"{place}: {refusals[cell]}{advice}")
     note = f"{quoted(name)} is read as categories, because of {listed(list(refusals))}."
     return replace(column, notes=(*column.notes, note))
+
+
+def _doubtful_cell(
+    counts: Counter[str], numbers: dict[str, float], refusals: dict[str, InputError]
+) -> str | None:
+    """A cell that cannot be read, if the column seems to be meant as numbers all the same."""
+    unclear = [cell for cell, error in refusals.items() if isinstance(error, AmbiguousNumberError)]
+    words = [
+        cell for cell, error in refusals.items() if not isinstance(error, AmbiguousNumberError)
+    ]
+    if 2 * sum(counts[cell] for cell in words) > counts.total():
+        units = {match and match["unit"] for match in map(_WITH_UNIT.fullmatch, words)}
+        measured = len(words) > _FEW_NUMBERS and len(units) == 1 and None not in units
+        return words[0] if measured else None
+    if unclear:
+        return unclear[0]
+    are_codes = len(numbers) <= _FEW_NUMBERS and all(map(float.is_integer, numbers.values()))
+    return None if are_codes else words[0]
 
 
 def as_kind(column: Column, kind: Kind, marks: Marks) -> Column:
@@ -111,29 +135,48 @@ def as_kind(column: Column, kind: Kind, marks: Marks) -> Column:
     return Column(column.name, kind, values, stated=True, notes=notes)
 
 
+def _plain_numbers(cells: Sequence[str], marks: Marks) -> Floats | None:
+    """The quick way through the usual column, in which every cell is a bare decimal."""
+    if not all(map(_PLAIN[marks].fullmatch, cells)):
+        return None
+    spelled = (cell.replace(",", ".") for cell in cells) if marks == "comma" else cells
+    values = np.fromiter(map(float, spelled), np.float64, len(cells))
+    return values if (np.abs(values) <= MAX_MAGNITUDE).all() else None
+
+
+def _with_gaps(values: Floats, cells: Sequence[str], missing: set[str]) -> Floats:
+    if not missing:
+        return values
+    spread = np.full(len(cells), np.nan)
+    spread[[cell not in missing for cell in cells]] = values
+    return spread
+
+
 def _read_numbers(
     cells: Sequence[str], marks: Marks
 ) -> tuple[dict[str, float], dict[str, InputError]]:
     """The cells that are numbers, and why the others are not."""
     numbers: dict[str, float] = {}
     refusals: dict[str, InputError] = {}
-    is_plain = _PLAIN["," if marks == "comma" else "."].fullmatch
     for cell in cells:
         try:
-            if marks != "unmarked" and is_plain(cell):
-                value = float(cell.replace(",", "."))
-            elif cell.casefold() in _NO_NUMBER:
-                continue
-            elif len(cell) > _FLOAT_DIGITS and cell.isdigit():
-                raise InputError(f"{quoted(cell)} has too many digits to be held exactly.")
-            else:
-                value = float(read_number(cell.strip(_CURRENCY), marks))
-            if abs(value) > MAX_MAGNITUDE:
-                raise InputError(f"{quoted(cell)} is beyond the limit of 1e18.")
-            numbers[cell] = value
+            if cell.casefold() not in _NO_NUMBER:
+                numbers[cell] = _read_number(cell, marks)
         except InputError as error:
             refusals[cell] = type(error)(str(error))  # Without the frames that the original holds.
     return numbers, refusals
+
+
+def _read_number(cell: str, marks: Marks) -> float:
+    if _PLAIN[marks].fullmatch(cell):
+        value = float(cell.replace(",", "."))
+    elif len(cell) > _FLOAT_DIGITS and cell.isdigit():
+        raise InputError(f"{quoted(cell)} has too many digits to be held exactly.")
+    else:
+        value = float(read_number(cell.strip(_CURRENCY), marks))
+    if abs(value) > MAX_MAGNITUDE:
+        raise InputError(f"{quoted(cell)} is beyond the limit of 1e18.")
+    return value
 
 
 def _categories(name: str, cells: Sequence[str], names: list[str]) -> Column:

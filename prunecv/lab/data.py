@@ -26,7 +26,7 @@ COMMAND_LINE = Limits(
 _WORD = re.compile(r"(?![\d\s.,+%-]+(?:[eE][+-]?\d+)?$).+")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|average|mean):?", re.IGNORECASE)
 _MOST_FOOTERS = 20
-_DIGITS_AS_ONES = str.maketrans("23456789", "1" * 8)
+_DIGITS_AS_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,23 +117,30 @@ def _column_names(table: Table, rows: Sequence[int]) -> list[str]:
 
 
 def _refuse_record_as_header(columns: Sequence[Column]) -> None:
-    numeric = [column for column in columns if column.kind == "number"]
-    named = [column for column in columns if column.kind == "category"]
-    if all(is_number(each.name) for each in numeric) and all(
-        each.name in each.levels for each in named if not is_identifier(each)
-    ):
+    """A heading is out of place if it could be one of its column's values."""
+    numbers = [is_number(each.name) for each in columns if each.kind == "number"]
+    categories = [
+        each.name in each.levels
+        for each in columns
+        if each.kind == "category" and not is_identifier(each)
+    ]
+    if all(categories) and 2 * sum(numbers + categories) > len(numbers + categories):
         raise _no_header()
 
 
 def _no_header() -> InputError:
-    return InputError("The first row looks like a record. Add a row above it to name the columns.")
+    return InputError(
+        "The first row looks like a record. The columns need a row of names, in words, above them."
+    )
 
 
 def _marks(table: Table, cells: Sequence[Sequence[str]]) -> Marks:
     """The table's decimal mark, judged from each pattern of digits once, not from every cell."""
     patterns: set[str] = set()
     for column in cells:
-        patterns.update("\n".join(column).translate(_DIGITS_AS_ONES).split("\n"))
+        # Only a leading 0 matters, as in 0.125, so most other zeros are masked too.
+        masked = "\n".join(column).encode().translate(_DIGITS_AS_ONES).replace(b"10", b"11")
+        patterns.update(masked.decode().split("\n"))
     return replace(table, rows=(table.header, tuple(patterns))).marks
 
 

@@ -17,9 +17,17 @@ def by_default(
     others = [each for each in data.columns if each.name not in (target.name, fold_column)]
     reasons = {each.name: _objection(each, target) or _caution(each, target) for each in others}
     chosen = tuple(name for name, reason in reasons.items() if not reason)
-    notes = [f"{quoted(name)} is not a predictor: {why}." for name, why in reasons.items() if why]
     if not chosen:
-        raise InputError(" ".join(["No column is a predictor by default.", *notes[:3]]))
+        # In a toy file the only predictor may well count the rows, or settle the target exactly.
+        chosen = tuple(
+            each.name
+            for each in others
+            if not _objection(each, target) and not suspects.is_fold_number(each)
+        )
+    left_out = {name: why for name, why in reasons.items() if name not in chosen}
+    notes = [f"{quoted(name)} is not a predictor: {why}." for name, why in left_out.items()]
+    if not chosen:
+        raise InputError(" ".join(["No column can be a predictor.", *notes[:3]]))
     return chosen, notes
 
 
@@ -31,7 +39,7 @@ def check(column: Column, target: Column) -> list[str]:
     if objection := _objection(column, target):
         raise InputError(f"{name} cannot be a predictor: {objection}.")
     caution = _caution(column, target)
-    return [f"{name} is a predictor as you asked, but {caution}."] if caution else []
+    return [f"{name} is a predictor, although {caution}."] if caution else []
 
 
 def _objection(column: Column, target: Column) -> str:

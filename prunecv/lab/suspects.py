@@ -20,13 +20,15 @@ _FEWEST_FOR_AN_ID = 10
 _NEARLY_ALL = 0.9
 # With fewer records, two columns can agree by chance.
 _FEWEST_FOR_A_COPY = 30
+# A gap is narrow within this share of the range, or within this many of the usual gaps.
 _NARROW_GAP = 0.05
+_USUAL_GAPS = 10
 
 
 def is_identifier(column: Column) -> bool:
-    """Whether the column names records or people. Stating its kind says that it does not."""
+    """Whether the column names records or people. Stating that it is a number says otherwise."""
     present = column.values[~column.missing]
-    if column.stated or len(present) < _FEWEST_FOR_AN_ID:
+    if (column.stated and column.kind == "number") or len(present) < _FEWEST_FOR_AN_ID:
         return False
     named = bool(_ID_NAME.fullmatch(column.name))
     if column.kind == "number" and not (named and (present % 1 == 0).all()):
@@ -71,5 +73,5 @@ def _derives(values: Floats, column: Column, sources: Floats, source: Column) ->
         keeps_order = bool((changes >= 0).all() or (changes <= 0).all())
     # Bands cut from a number touch each other. Classes that a predictor really separates do not.
     gaps = np.diff(steps)
-    narrow = max(_NARROW_GAP * gaps.sum(), float(np.median(gaps)))
+    narrow = max(_NARROW_GAP * gaps.sum(), _USUAL_GAPS * float(np.median(gaps)))
     return keeps_order and (distinct == len(steps) or bool(np.median(gaps[changes != 0]) <= narrow))

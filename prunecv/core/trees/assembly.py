@@ -36,10 +36,8 @@ def assemble(layers: Sequence[Layer]) -> list[Tree]:
     columns = _node_columns(layers)
     widths = [len(layer.records) for layer in layers]
     left, right, parent, tree = _links(columns["feature"], widths)
-    # A class's code says nothing about the size of rounding errors, as a mean does.
-    mean = columns["prediction"] * (not columns["counts"].size)
-    columns["alpha"] = collapse_alphas(left, right, columns["risk"], mean, tree)
     columns["depth"] = np.arange(len(layers)).repeat(widths)
+    columns["alpha"] = _alphas(columns, left, right, parent, tree)
 
     order = tree.argsort(kind="stable")
     bounds = tree[order].searchsorted(np.arange(widths[0] + 1))
@@ -66,6 +64,27 @@ def _node_columns(layers: Sequence[Layer]) -> dict[str, NDArray[Any]]:
         if splits:
             columns[name][searched] = np.concatenate([getattr(each, name) for each in splits])
     return columns
+
+
+def _alphas(
+    columns: dict[str, NDArray[Any]],
+    left: Integers,
+    right: Integers,
+    parent: Integers,
+    tree: Integers,
+) -> Floats:
+    is_split = left != NONE
+    inner = is_split.nonzero()[0]
+    risk = columns["risk"]
+    gains = np.maximum(risk[inner] - risk[left[inner]] - risk[right[inner]], 0)
+    inner_parent = (is_split.cumsum() - 1)[parent[inner]]
+    # A class's code says nothing about the size of rounding errors, as a mean does.
+    mean = columns["prediction"][inner] * (not columns["counts"].size)
+    alphas = np.zeros(len(left))
+    alphas[inner] = collapse_alphas(
+        inner_parent, columns["depth"][inner], tree[inner], gains, risk[inner], mean
+    )
+    return alphas
 
 
 def _links(

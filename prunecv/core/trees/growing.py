@@ -1,6 +1,7 @@
 """Recursive binary splitting, done a level at a time and for several trees together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from prunecv.core.trees.splits import Splits, best_splits
 from prunecv.core.trees.tree import NONE, Tree, goes_left
 
 # Small trees share their numpy calls, up to about this many records in all.
-_BATCH_RECORDS = 65_536
+_BATCH_RECORDS = 131_072
 
 
 def grow(sample: Sample, controls: Controls) -> Tree:
@@ -29,6 +30,7 @@ def grow_each(
         raise ValueError("SSR is for regression; Gini and entropy are for classification.")
     if not members.any(axis=1).all():
         raise ValueError("Every tree needs at least one record.")
+    sample = replace(sample, x=np.ascontiguousarray(sample.x))
     whole = level.sort_columns(sample.x.T[np.array(sample.levels) == 0])
     step = max(1, _BATCH_RECORDS // sample.records)
     trees: list[Tree] = []
@@ -69,7 +71,7 @@ def _children(sample: Sample, nodes: Nodes, splits: Splits) -> tuple[Nodes, Inte
     With them come each record's position among the parents, and how many records went left.
     """
     is_split = splits.feature != NONE
-    values = sample.x[nodes.rows, splits.feature.repeat(nodes.sizes)]
+    values = sample.x.take(nodes.rows * len(sample.levels) + splits.feature.repeat(nodes.sizes))
     to_left = goes_left(values, splits.threshold, splits.left_levels, nodes.node)
     to_right = is_split.repeat(nodes.sizes) & ~to_left
     left_sources = to_left.nonzero()[0]

@@ -6,15 +6,18 @@ already have, so no node sorts again.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 
 from prunecv.core.trees.arrays import Flags, Floats, Integers
 
-# Working arrays of about this many cells stay in the processor's cache.
-_BLOCK_CELLS = 32_768
+# Working arrays of this many cells stay in the cache, and the allocator reuses their memory.
+_BLOCK_CELLS = 14_000
 
 DROPPED = -1
+# A mode of `take` for indices known to be in range: it spares numpy a check and a copy.
+UNCHECKED: Final = "wrap"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +38,12 @@ def group(rows: Integers, sizes: Integers) -> Nodes:
 class Sorting:
     """A line for each numeric predictor, holding each node's positions in order of its value.
 
-    `ranks` are equal where the values are, so they show where no threshold fits.
+    `ranks` are equal where the values are, so they show where no threshold fits. If no predictor
+    repeats a value, there are none.
     """
 
     order: Integers
-    ranks: Integers
+    ranks: Integers | None
 
 
 def blocks(lines: int, cells_in_each: int) -> Iterator[slice]:
@@ -51,46 +55,52 @@ def sort_columns(columns: Floats) -> Sorting:
     """`columns` has a line for each predictor."""
     order = columns.argsort(axis=1)
     values = np.take_along_axis(columns, order, axis=1)
+    rises = values[:, 1:] != values[:, :-1]
+    if rises.all():
+        return Sorting(order, None)
     ranks = np.zeros(columns.shape, dtype=np.int32)
-    np.cumsum(values[:, 1:] != values[:, :-1], axis=1, out=ranks[:, 1:])
+    np.cumsum(rises, axis=1, out=ranks[:, 1:])
     return Sorting(order, ranks)
 
 
 def at_roots(whole: Sorting, members: Flags) -> Sorting:
     """The sorting of several trees' roots. `members` has a line of flags for each tree."""
     destination = np.where(members, members.cumsum().reshape(members.shape) - 1, DROPPED)
-    sorting = _empty(len(whole.order), int(members.sum()))
-    for block in blocks(len(whole.order), members.size):
+    order = np.empty((len(whole.order), np.count_nonzero(members)), dtype=np.intp)
+    ranks = np.empty(order.shape, dtype=np.int32)
+    for block in blocks(len(order), members.size):
         moved = destination.take(whole.order[block], axis=1).swapaxes(0, 1).ravel()
-        kept = (moved != DROPPED).nonzero()[0]
-        ranks = np.tile(whole.ranks[block], len(members))
-        sorting.order[block] = moved.take(kept).reshape(-1, sorting.order.shape[1])
-        sorting.ranks[block] = ranks.take(kept).reshape(-1, sorting.order.shape[1])
-    return sorting
+        kept = (moved != DROPPED).nonzero()[0].reshape(order[block].shape)
+        order[block] = moved.take(kept)
+        if whole.ranks is not None:
+            ranks[block] = np.tile(whole.ranks[block], len(members)).take(kept)
+    return Sorting(order, None if whole.ranks is None else ranks)
 
 
 def at_children(parents: Sorting, sources: Integers, lefts: int) -> Sorting:
     """The sorting one level down, where all the left children come before all the right ones.
 
     `sources` has each record's position in the level above. The first `lefts` of them went left.
+    The result overwrites `parents`, because fresh memory at every level is slow to touch. Lines
+    only get shorter, so none is overwritten before it is read.
     """
     lines, positions = parents.order.shape
     destination = np.full(positions, DROPPED)
     destination[sources] = np.arange(len(sources))
-    sorting = _empty(lines, len(sources))
+    order = _narrowed(parents.order, len(sources))
+    ranks = None if parents.ranks is None else _narrowed(parents.ranks, len(sources))
     for block in blocks(lines, positions):
-        moved = destination.take(parents.order[block], mode="wrap")
+        moved = destination.take(parents.order[block], mode=UNCHECKED)
         # Read as unsigned, DROPPED is huge, so one comparison finds the left children.
         sides = (moved.view(np.uintp) < lefts, moved >= lefts)
         kept = np.concatenate(
             [side.ravel().nonzero()[0].reshape(len(moved), -1) for side in sides], axis=1
         )
-        # Every index is in range: "wrap" only spares numpy a check and a copy.
-        moved.take(kept, out=sorting.order[block], mode="wrap")
-        parents.ranks[block].take(kept, out=sorting.ranks[block], mode="wrap")
-    return sorting
+        moved.take(kept, out=order[block], mode=UNCHECKED)
+        if ranks is not None and parents.ranks is not None:
+            ranks[block] = parents.ranks[block].take(kept, mode=UNCHECKED)
+    return Sorting(order, ranks)
 
 
-def _empty(lines: int, positions: int) -> Sorting:
-    shape = (lines, positions)
-    return Sorting(np.empty(shape, dtype=np.intp), np.empty(shape, dtype=np.int32))
+def _narrowed(lines: Integers, width: int) -> Integers:
+    return lines.ravel()[: len(lines) * width].reshape(len(lines), width)

@@ -7,7 +7,7 @@ import numpy as np
 
 from prunecv.core.trees.arrays import Floats, Integers
 from prunecv.core.trees.impurity import Scorer, Tallies, scorer
-from prunecv.core.trees.level import Nodes, Sorting, blocks
+from prunecv.core.trees.level import UNCHECKED, Nodes, Sorting, blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,10 @@ def best_gains(cuts: Scan) -> Floats:
     order, ranks = cuts.sorting.order, cuts.sorting.ranks
     best = np.empty((len(order), len(cuts.nodes.sizes)))
     for block in blocks(*order.shape):
-        gains = _gains(cuts, order[block], ranks[block])
-        np.maximum.reduceat(gains, cuts.nodes.starts, axis=1, out=best[block])
+        gains = _gains(cuts, order[block], None if ranks is None else ranks[block])
+        # Floats that are not negative sort as their bits do, and integers compare more quickly.
+        bits = gains.view(np.int64)
+        np.maximum.reduceat(bits, cuts.nodes.starts, axis=1, out=best[block].view(np.int64))
     return best
 
 
@@ -44,8 +46,8 @@ def rows_around_cut(cuts: Scan, line: Integers, least_gain: Floats) -> tuple[Int
     nodes = cuts.nodes
     positions = np.arange(len(nodes.rows))
     cells = (line * len(positions)).repeat(nodes.sizes) + positions
-    order = cuts.sorting.order.take(cells)
-    gains = _gains(cuts, order[None], cuts.sorting.ranks.take(cells)[None])[0]
+    order, ranks = cuts.sorting.order.take(cells), cuts.sorting.ranks
+    gains = _gains(cuts, order[None], None if ranks is None else ranks.take(cells))[0]
     # A node with no such cut gets a position that is in range, and its caller ignores it.
     candidates = np.where(gains >= least_gain.repeat(nodes.sizes), positions, len(positions) - 2)
     cut = np.minimum.reduceat(candidates, nodes.starts)
@@ -58,18 +60,18 @@ def midpoints(below: Floats, above: Floats) -> Floats:
     return np.where(middle > below, middle, above)
 
 
-def _gains(cuts: Scan, order: Integers, ranks: Integers) -> Floats:
+def _gains(cuts: Scan, order: Integers, ranks: Integers | None) -> Floats:
     gains = cuts.score(_left_sums(cuts, order))
-    flat_ranks = ranks.ravel()
-    # A comparison across the end of a line falls on a node's last position, which gains 0 anyway.
-    repeated = (flat_ranks[1:] == flat_ranks[:-1]).nonzero()[0]
-    gains.put(repeated, 0)
+    if ranks is not None:
+        # A comparison across the end of a line falls on a node's last position, which gains 0.
+        ranks = ranks.ravel()
+        gains.ravel()[:-1] *= ranks[1:] != ranks[:-1]
     return gains
 
 
 def _left_sums(cuts: Scan, order: Integers) -> Iterator[Integers]:
     for line, totals in zip(cuts.tallies.lines, cuts.tallies.totals, strict=True):
-        values = line.take(order, mode="wrap")
+        values = line.take(order, mode=UNCHECKED)
         # Taking off the node before restarts the running sum at each node.
         values[:, cuts.nodes.starts[1:]] -= totals[:-1]
         yield values.cumsum(axis=1, out=values)

@@ -1,69 +1,55 @@
 """The α at which weakest-link pruning collapses each node, found in one pass from the leaves up.
 
 A split's gain is the risk it removes, so g(t) is the mean gain of the splits left in t's branch
-when t goes. Those are the splits that would outlast t. Each node therefore absorbs the strongest
-groups of splits below it for as long as they raise its mean, and the rest are cut before it.
+when t goes. Those are the splits that would outlast t. Each node therefore absorbs the groups of
+splits below it that raise its mean, and the other groups are cut before it.
 """
 
-from heapq import heappop, heappush
+from itertools import pairwise
 
 import numpy as np
 
 from prunecv.core.trees import rounding
 from prunecv.core.trees.arrays import Floats, Integers
-from prunecv.core.trees.tree import NONE
-
-# Splits that are cut together: minus their mean gain (for the heap), their gain and their number.
-_Group = tuple[float, float, int]
 
 
 def collapse_alphas(
-    left: Integers, right: Integers, risk: Floats, mean: Floats, tree: Integers
+    parent: Integers, depth: Integers, tree: Integers, gains: Floats, risk: Floats, mean: Floats
 ) -> Floats:
-    """The nodes may be of several trees, as `tree` says. Parents come before their children."""
-    inner = (left != NONE).nonzero()[0]
-    gains = np.maximum(risk[inner] - risk[left[inner]] - risk[right[inner]], 0)
-    # Only inner nodes are numbered here, and one spare number stands for every leaf.
-    number = np.full(len(left), len(inner))
-    number[inner] = np.arange(len(inner))
-    lefts, rights = number[left[inner]].tolist(), number[right[inner]].tolist()
-    alphas = _own_alphas(lefts, rights, gains.tolist())
-    _cap_by_ancestors(alphas, lefts, rights)
-    found = np.array(alphas[:-1])
-    collapse = np.zeros(len(left))
-    collapse[inner] = _join_ties(
-        found, rounding.slack(found, risk[inner], mean[inner]), tree[inner]
-    )
-    return collapse
+    """The arrays have an entry for each split of one or more trees, in order of depth."""
+    if not len(gains):
+        return gains
+    levels = list(pairwise(depth.searchsorted(np.arange(depth[-1] + 2)).tolist()))
+    alphas = _own_alphas(parent, gains, levels)
+    for start, end in levels[1:]:
+        np.minimum(alphas[start:end], alphas[parent[start:end]], out=alphas[start:end])
+    return _join_ties(alphas, rounding.slack(alphas, risk, mean), tree)
 
 
-def _own_alphas(lefts: list[int], rights: list[int], gains: list[float]) -> list[float]:
-    """The α at which each node would collapse if its ancestors never did."""
-    alphas = [0.0] * (len(gains) + 1)
-    below: dict[int, list[_Group]] = {}
-    for node in reversed(range(len(gains))):
-        groups, others = below.pop(lefts[node], []), below.pop(rights[node], [])
-        if len(groups) < len(others):
-            groups, others = others, groups
-        for group in others:
-            heappush(groups, group)
-        gain, splits = gains[node], 1
-        while groups and -groups[0][0] * splits > gain:
-            _, more_gain, more_splits = heappop(groups)
-            gain += more_gain
-            splits += more_splits
-        alphas[node] = alpha = gain / splits
-        heappush(groups, (-alpha, gain, splits))
-        below[node] = groups
+def _own_alphas(parent: Integers, gains: Floats, levels: list[tuple[int, int]]) -> Floats:
+    """The α at which each node would collapse if its ancestors never did.
+
+    A group is kept at its top node. Its `strength` is its mean gain, or 0 once it is absorbed.
+    """
+    alphas, strength, group_gains = gains.copy(), gains.copy(), gains.copy()
+    group_sizes = np.ones(len(gains))
+    ancestor = np.arange(len(gains))
+    for start, end in reversed(levels[:-1]):
+        ancestor[end:] = parent[ancestor[end:]]
+        absorbed = end + (strength[end:] > gains[ancestor[end:]]).nonzero()[0]
+        # Letting go of a group below the mean raises the mean, so that more may have to go.
+        while True:
+            owner = ancestor[absorbed] - start
+            gain = gains[start:end] + np.bincount(owner, group_gains[absorbed], end - start)
+            size = 1 + np.bincount(owner, group_sizes[absorbed], end - start)
+            means = gain / size
+            absorbed = absorbed[strength[absorbed] > means[owner]]
+            if len(absorbed) == len(owner):
+                break
+        group_gains[start:end], group_sizes[start:end] = gain, size
+        alphas[start:end] = strength[start:end] = means
+        strength[absorbed] = 0
     return alphas
-
-
-def _cap_by_ancestors(alphas: list[float], lefts: list[int], rights: list[int]) -> None:
-    for alpha, left, right in zip(alphas, lefts, rights, strict=False):
-        if alphas[left] > alpha:
-            alphas[left] = alpha
-        if alphas[right] > alpha:
-            alphas[right] = alpha
 
 
 def _join_ties(alphas: Floats, slack: Floats, tree: Integers) -> Floats:

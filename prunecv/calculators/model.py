@@ -1,37 +1,25 @@
 """What every calculator is: its options, examples and grid, and the result that it gives."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
-from prunecv.core.exact import Exact
+from prunecv.calculators.options import Option, Options
+from prunecv.core.exact import Exact, decimal
 from prunecv.exercises.model import Exercise
-from prunecv.reading.errors import InputError, quoted
+from prunecv.reading.errors import quoted
 from prunecv.reading.tables import Table, read_table
 from prunecv.worked.blocks import Block, Step, Text
 
-Options = Mapping[str, str]
+# The working, and the questions of "let me try first", cover this many candidates.
+MOST_WORKED = 6
+MOST_ASKED = 10
 
+Rows = tuple[tuple[str, ...], ...]
 
-@dataclass(frozen=True)
-class Option:
-    """`choices` maps each value to its label, the default first."""
-
-    name: str
-    label: str
-    choices: Mapping[str, str]
-
-    @property
-    def default(self) -> str:
-        return next(iter(self.choices))
-
-    def read(self, typed: str) -> str:
-        value = typed.strip().lower() or self.default
-        if value not in self.choices:
-            known = ", ".join(self.choices)
-            raise InputError(f"The option {self.name} is {quoted(typed)}. Use one of: {known}.")
-        return value
+_LONGEST_FRACTION_BITS = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,32 +27,64 @@ class Example:
     slug: str
     title: str
     table: str
-    options: Options = field(default_factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class NewColumn:
+    """A kind of column that can be added. `heading` takes its number."""
+
+    noun: str
+    heading: str
+    first: bool = False
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How the editable grid grows. `new_column` heads an added column, and takes its number."""
+    """How the table is edited. With no name for a `row`, it is text and has no grid.
 
-    row: str
-    column: str
-    new_column: str
+    The first `naming` cells of a row say which it is. `grow` gives the table's rows after a
+    result's button has added to the thing that it names.
+    """
+
     help: str
+    row: str = ""
+    naming: int = 1
+    columns: tuple[NewColumn, ...] = ()
+    grow: Callable[[Table, str], Rows] | None = None
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button in a result. It sets the option `name` to `value`, or else grows the table."""
+
+    label: str
+    value: str
+    name: str = "grow"
+    enabled: bool = True
 
 
 @dataclass(frozen=True)
 class Report:
-    """A result as it is read: the answer first, and the working beneath."""
+    """A result as it is read: the answer first, and the working beneath.
+
+    `slider` is the upper end and the step for the calculator's slider, and `suggestions` are
+    values for its text options.
+    """
 
     answer: str
     reason: Text
-    notes: tuple[str, ...]
-    blocks: tuple[Block, ...]
-    steps: tuple[Step, ...]
+    notes: Sequence[str]
+    blocks: Sequence[Block]
+    steps: Sequence[Step]
+    actions: Mapping[str, Sequence[Action]] = field(default_factory=dict)
+    slider: tuple[str, str] | None = None
+    suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 class Result(Protocol):
-    def as_json(self) -> dict[str, object]: ...
+    def as_json(self) -> dict[str, object]:
+        """It has an "error" if the input is sound but cannot answer the question."""
 
     def report(self) -> Report: ...
 
@@ -73,29 +93,45 @@ class Result(Protocol):
 
 
 @dataclass(frozen=True)
+class Source:
+    """The text that was sent, and its table, which is read once and only if it is wanted."""
+
+    text: str
+    headings: re.Pattern[str]
+
+    @cached_property
+    def table(self) -> Table:
+        return read_table(self.text, self.headings)
+
+
+@dataclass(frozen=True)
 class Calculator:
     slug: str
+    tab: str
     title: str
     summary: str
     headings: re.Pattern[str]
     layout: Layout
     options: tuple[Option, ...]
     examples: tuple[Example, ...]
-    solve: Callable[[Table, Options], Result]
+    solve: Callable[[Source, Options], Result]
 
-    def read_table(self, text: str) -> Table:
-        return read_table(text, self.headings)
-
-    def read_options(self, typed: Options) -> dict[str, str]:
-        return {option.name: option.read(typed.get(option.name, "")) for option in self.options}
+    def source(self, text: str) -> Source:
+        return Source(text, self.headings)
 
     def calculate(self, text: str, **options: str) -> Result:
-        return self.solve(self.read_table(text), self.read_options(options))
+        return self.solve(self.source(text), Options.read(self.options, options))
 
 
 def rational(value: Exact | None) -> str | None:
-    """For JSON, which has no exact fractions."""
-    return None if value is None else str(value)
+    """For JSON, which has no exact fractions. One of thousands of digits becomes a decimal."""
+    if value is None:
+        return None
+    return (
+        str(value)
+        if value.denominator.bit_length() < _LONGEST_FRACTION_BITS
+        else decimal(value, 40)
+    )
 
 
 def real(value: Exact | None) -> float | None:
@@ -103,4 +139,14 @@ def real(value: Exact | None) -> float | None:
 
 
 def reading_notes(table: Table) -> list[str]:
-    return [f"{quoted(title)} was read as a title." for title in table.titles[:3]]
+    notes = [f"{quoted(title)} was read as a title." for title in table.titles[:3]]
+    if table.left_out:
+        notes.append(f"Not used: {', '.join(map(quoted, table.left_out[:8]))}.")
+    return notes
+
+
+def leading(losses: Sequence[Exact], chosen: int, count: int = MOST_WORKED) -> list[int]:
+    """The positions of the chosen candidate and of the lowest others, in their own order."""
+    if len(losses) <= count:
+        return list(range(len(losses)))
+    return sorted(sorted(range(len(losses)), key=lambda at: (at != chosen, losses[at]))[:count])

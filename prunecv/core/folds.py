@@ -10,10 +10,10 @@ from prunecv.core import exact
 from prunecv.core.exact import Exact
 from prunecv.core.selection import Selection, Tie, by_allowance, by_minimum, lowest
 
-Measure = Literal["errors", "rates", "sse", "mse"]
+Measure = Literal["errors", "rates", "sse", "mse", "costs"]
 Average = Literal["pooled", "mean"]
 Rule = Literal["best", "one-se"]
-Ordering = Literal["leaves", "rows"]
+Ordering = Literal["leaves", "alpha", "rows"]
 
 
 @dataclass(frozen=True)

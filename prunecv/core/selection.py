@@ -46,3 +46,12 @@ def by_allowance(losses: Sequence[Exact], allowance_squared: Exact) -> Selection
         if (loss - minimum) ** 2 <= allowance_squared
     )
     return Selection(eligible[0], tied, eligible)
+
+
+def pareto_front(pairs: Sequence[tuple[Exact, Exact]]) -> tuple[int, ...]:
+    """The pairs of losses that no other pair matches in both and beats in one."""
+    front: list[int] = []
+    for at in sorted(range(len(pairs)), key=pairs.__getitem__):
+        if not front or pairs[at][1] < pairs[front[-1]][1] or pairs[at] == pairs[front[-1]]:
+            front.append(at)
+    return tuple(sorted(front))

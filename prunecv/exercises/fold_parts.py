@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from prunecv.core.exact import root, total
 from prunecv.core.folds import Candidate, Comparison, is_per_record
-from prunecv.exercises.model import Carry, Mistake, NumberPart
-from prunecv.worked.fold_averages import DIVISION, MEAN, STANDARD_ERROR
-from prunecv.worked.fold_choice import ONE_SE, REFIT
+from prunecv.exercises.model import Mistake, NumberPart
+from prunecv.worked.fold_averages import DIVISION, MEAN
+from prunecv.worked.fold_choice import REFIT
 from prunecv.worked.fold_terms import Terms
 from prunecv.worked.notation import elided, places_for, short
 
@@ -30,24 +30,20 @@ def _slips_of_either_average(terms: Terms, candidate: Candidate, key: Fraction) 
             f"You probably added the folds’ {terms.rate}s, {_rates_added(comparison, candidate)}, "
             "and stopped there. A sum grows with the number of folds, so it is not an average.",
         ),
-        Mistake(
-            "took-root", root(key), "That is a root mean squared error. An MSE keeps the square."
-        )
-        if terms.regression
-        else Mistake(
-            "gave-accuracy",
-            1 - key,
-            "That is the share of records classified correctly. The question asks for the share "
-            "misclassified.",
-        ),
     ]
+    if terms.regression:
+        root_taken = "That is a root mean squared error. An MSE keeps the square."
+        slips.append(Mistake("took-root", root(key), root_taken))
+    if terms.is_share:
+        accuracy = "That is the share classified correctly, and the question asks for the errors."
+        slips.append(Mistake("gave-accuracy", 1 - key, accuracy))
     if comparison.sizes:
         slips.append(
             Mistake(
                 "divided-by-folds",
                 candidate.total / comparison.folds,
                 f"You probably divided the total, {short(candidate.total)}, by the "
-                f"{comparison.folds} folds. That gives {terms.losses} per fold, and an "
+                f"{comparison.folds} folds. That gives {terms.losses} per fold, and the "
                 f"{terms.rate} is per record.",
             )
         )
@@ -122,87 +118,8 @@ def _rate_part(
         step=step,
         suspects=suspects,
         places=places_for(terms.comparison.scores),
-        is_rate=not terms.regression,
+        is_rate=terms.is_share,
     )
-
-
-def _spread_slips(comparison: Comparison) -> list[Mistake]:
-    folds, variance = comparison.folds, comparison.best.variance or Fraction(0)
-    slips = [
-        Mistake(
-            "sd-for-se",
-            root(variance),
-            f"You probably used the standard deviation of the {folds} folds. Their mean varies "
-            f"less than a single fold does: divide by √{folds}.",
-        ),
-        Mistake(
-            "population-sd",
-            root(variance * (folds - 1) / folds**2),
-            f"You probably divided the squared deviations by {folds}. The sample variance "
-            f"divides by {folds - 1}.",
-        ),
-        Mistake(
-            "se-divided-by-folds",
-            root(variance) / folds,
-            f"You probably divided the standard deviation by {folds} instead of by √{folds}.",
-        ),
-    ]
-    if comparison.sizes:
-        slips.append(
-            Mistake(
-                "se-divided-by-root-records",
-                root(variance / comparison.records),
-                f"You probably divided by √{comparison.records}. The values being averaged are "
-                f"the {folds} folds, not the records.",
-            )
-        )
-    return slips
-
-
-def one_se_parts(terms: Terms, position: int, best_at: int | None) -> list[NumberPart]:
-    """The SE, at `position` among the parts, and the cut-off that follows it.
-
-    `best_at` is the part that asked for the best candidate's CV error, if one did.
-    """
-    comparison = terms.comparison
-    lowest, se = comparison.scores[comparison.selection.best], comparison.best.se or Fraction(0)
-    places = places_for([*comparison.scores, se])
-    spread_slips = _spread_slips(comparison)
-    below = Mistake(
-        "subtracted-se",
-        lowest - se,
-        "You probably subtracted the SE. Lower is better here, so the allowance goes above.",
-    )
-    return [
-        NumberPart(
-            asks=f"What is the SE of the candidate with the lowest {terms.score}? Use the sample "
-            f"standard deviation of its folds{_if_tied(comparison)}.",
-            key=se,
-            step=STANDARD_ERROR,
-            suspects=spread_slips,
-            places=places,
-            is_root=True,
-        ),
-        NumberPart(
-            asks="What is the one-SE rule’s cut-off?",
-            key=lowest + se,
-            step=ONE_SE,
-            suspects=[
-                below,
-                *(Mistake(slip.name, lowest + slip.value, slip.feedback) for slip in spread_slips),
-            ],
-            places=places,
-            is_rate=not terms.regression,
-            is_root=True,
-            carry=Carry((position,), lambda values: lowest + values[0])
-            if best_at is None
-            else Carry((best_at, position), total),
-        ),
-    ]
-
-
-def _if_tied(comparison: Comparison) -> str:
-    return ", and the simplest candidate if several tie" if len(comparison.candidates) > 1 else ""
 
 
 def refit_part(records: int, sizes: Sequence[int], asks: str) -> NumberPart:

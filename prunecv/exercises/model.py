@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from prunecv.core.exact import Exact, decimal
+from prunecv.core.selection import lowest
 from prunecv.exercises.mistakes import MISTAKES
 from prunecv.worked.blocks import Block, Step
 from prunecv.worked.notation import PLACES, fixed, in_full
@@ -76,7 +77,7 @@ class NumberPart(BasePart):
 
     places: int = PLACES
     is_rate: bool = False
-    is_root: bool = False
+    irrational: bool = False
 
     @property
     def tolerance(self) -> Fraction:
@@ -91,7 +92,7 @@ class NumberPart(BasePart):
 
     @property
     def shown_key(self) -> str:
-        if self.is_root:
+        if self.irrational:
             return f"{fixed(self.key, self.places + 2)}, to {self.places + 2} places"
         return in_full(self.key, self.places)
 
@@ -163,3 +164,33 @@ class Exercise:
     steps: tuple[Step, ...]
     caution: str = ""
     link: CalculatorLink | None = None
+
+
+def first_best(
+    asks: str,
+    options: Sequence[str],
+    losses: Sequence[Exact],
+    step: str,
+    better: str,
+    suspects: Sequence[Mistake] = (),
+    scored_by: Sequence[int] = (),
+) -> ChoicePart:
+    """The choice of the lowest loss, the first winning a tie.
+
+    `better` ends "Another one …". `scored_by` lists the parts that asked for the losses.
+    """
+    tied = lowest(losses)
+    reasons = [f"Another one {better}."] * len(losses)
+    for at in tied:
+        reasons[at] = "It ties with one that is listed earlier."
+    reasons[tied[0]] = f"No other {better}."
+    complete = len(scored_by) == len(losses)
+    return ChoicePart(
+        asks=f"{asks} If several tie, take the first.",
+        key=tied[0],
+        step=step,
+        options=tuple(options),
+        reasons=tuple(reasons),
+        suspects=[suspect for suspect in suspects if suspect.value not in tied],
+        carry=Carry(tuple(scored_by), lambda given: lowest(given)[0]) if complete else None,
+    )

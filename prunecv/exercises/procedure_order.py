@@ -31,9 +31,9 @@ UNSOUND = (
         "The test records have then taken part in choosing the size.",
     ),
     (
-        (PREDICTORS, TEST_SET, FOLDS, GROW, SELECT, REFIT, ASSESS),
-        "test-set-used-early",
-        "The test records, and every fold, have then helped to choose the predictors.",
+        (TEST_SET, FOLDS, GROW, SELECT, PREDICTORS, REFIT, ASSESS),
+        "left-out-of-validation",
+        "The fold trees then use all the predictors, so the size is chosen for another procedure.",
     ),
 )
 
@@ -46,9 +46,9 @@ def pose_order(
         f"Divide the available records into {folds} folds, and hold out each in turn.",
         "Keep the 10 predictors most related to the outcome in the available records.",
         "Grow a large tree on the available records, and prune it to each size.",
-        "Pool the held-out errors of each size, select the best size, and release the folds.",
-        "Choose the predictors, grow and prune to the selected size once more, for the final tree.",
-        "Score the final tree on the test set.",
+        "Pool the held-out errors of each size, select the best, and make every fold available.",
+        "Choose the predictors again, grow a large tree, and prune it to the selected size.",
+        "Score the tree of the selected size on the test set.",
     ]
     listed = dice.shuffled(SOUND)
 
@@ -61,8 +61,8 @@ def pose_order(
     prompt = (
         Text(
             f"{story.opening} The steps of its procedure are listed here in no particular order. "
-            "Records are “available” while they are neither set aside nor held out, and a step "
-            "that is done while a fold is held out is done again for each fold."
+            "Records are “available” while they are neither set aside nor held out. Steps that "
+            "come between making the folds and pooling the errors are repeated for each fold."
         ),
         Items(tuple((ascii_uppercase[at], wordings[step]) for at, step in enumerate(listed))),
         results,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -31,6 +31,7 @@ class Table:
     separator: str = ","
     titles: tuple[str, ...] = ()
     turned: bool = False
+    left_out: tuple[str, ...] = ()
 
     @property
     def header(self) -> tuple[str, ...]:
@@ -42,6 +43,23 @@ class Table:
 
     def transposed(self) -> "Table":
         return replace(self, rows=tuple(zip(*self.rows, strict=True)), turned=not self.turned)
+
+    def keeping(self, columns: Sequence[int]) -> "Table":
+        """Only these columns, in this order. The headings of the others go to `left_out`."""
+        places = tuple((self.lines if self.turned else self.columns)[at] for at in columns)
+        others = [name or "a column" for at, name in enumerate(self.header) if at not in columns]
+        return replace(
+            self,
+            rows=tuple(tuple([row[column] for column in columns]) for row in self.rows),
+            lines=places if self.turned else self.lines,
+            columns=self.columns if self.turned else places,
+            left_out=(*self.left_out, *others),
+        )
+
+    def renamed(self, names: Mapping[int, str]) -> "Table":
+        """With other text in the first cell of some rows."""
+        rows = [(names.get(at, row[0]), *row[1:]) for at, row in enumerate(self.rows)]
+        return replace(self, rows=tuple(rows))
 
     def find_column(self, pattern: re.Pattern[str]) -> int | None:
         found = [column for column, name in enumerate(self.header) if pattern.fullmatch(name)]

@@ -12,11 +12,11 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from prunecv.paths import TEMPLATES
-from prunecv.worked.figures import Plot, Shares
+from prunecv.worked.figures import Diagram, Figure, Intervals, Plot, Strips
 
 TOP, BOTTOM = 34, 244
-# A plot is about 260 px wide on a phone and 600 px on a desktop; a character is about 7.5 px.
-_PERCENT_PER_CHARACTER = {"narrow": 2.9, "wide": 1.25}
+# A plot is about 260 px wide on a phone and 440 px or more otherwise; a character is 7 px.
+_PERCENT_PER_CHARACTER = {"narrow": 2.6, "wide": 1.55}
 _LONGEST_TICK = 16
 
 
@@ -78,15 +78,28 @@ def _spaced_ticks(ticks: Sequence[tuple[float, str]]) -> list[tuple[float, str, 
     return kept
 
 
-def plot_html(plot: Plot) -> str:
+def figure_html(figure: Figure) -> str:
+    match figure:
+        case Plot():
+            return template("plot.html").render(figure=figure, **_plot(figure))
+        case Intervals():
+            return template("intervals.html").render(figure=figure, **_intervals(figure))
+        case Strips():
+            return template("strips.html").render(figure=figure, rows=_strips(figure))
+        case Diagram():
+            return template("diagram.html").render(figure=figure, **_diagram(figure))
+
+
+def _plot(plot: Plot) -> dict[str, object]:
     points = [point for series in plot.series for point in series.points]
     heights = [point.y + side * point.bar for point in points for side in (-1, 1)]
-    heights += [level.y for level in plot.levels]
+    heights += [level.value for level in plot.levels if not level.upright]
     y_ticks = round_ticks(min(heights), max(heights))
-    across = [point.x for point in points]
-    inset = 12 if max(len(label) for _, label in plot.ticks) > 5 else 8
-    x = Scale(min(across), max(across), inset, 100 - inset)
     y = Scale(y_ticks[0][0], y_ticks[-1][0], BOTTOM, TOP)
+    low, high = min(point.x for point in points), max(point.x for point in points)
+    x_ticks = plot.ticks or [tick for tick in round_ticks(low, high, 6) if low <= tick[0] <= high]
+    inset = 12 if any(len(label) > 5 for _, label in plot.ticks) else 8
+    x = Scale(low, high, inset, 100 - inset)
     series = [
         (
             each,
@@ -95,22 +108,77 @@ def plot_html(plot: Plot) -> str:
         )
         for each in plot.series
     ]
-    return template("plot.html").render(
-        plot=plot,
-        bottom=BOTTOM,
-        series=series,
-        x_ticks=_spaced_ticks([(x(value), label) for value, label in plot.ticks]),
-        y_ticks=[(y(value), label) for value, label in y_ticks],
-        levels=[(y(level.y), level.label) for level in plot.levels],
-    )
+    return {
+        "top": TOP,
+        "bottom": BOTTOM,
+        "series": series,
+        "x_ticks": _spaced_ticks([(x(value), label) for value, label in x_ticks]),
+        "y_ticks": [(y(value), label) for value, label in y_ticks],
+        "levels": [((x if each.upright else y)(each.value), each) for each in plot.levels],
+    }
 
 
-def shares_html(figure: Shares) -> str:
-    bars = []
-    for label, shares in figure.bars:
-        start, segments = 0.0, []
-        for name, share in zip(figure.parts, shares, strict=True):
-            segments.append((round(start, 2), round(100 * share, 2), name, f"{share:.1%}"))
-            start += 100 * share
-        bars.append((label, segments))
-    return template("shares.html").render(figure=figure, bars=bars)
+def _intervals(figure: Intervals) -> dict[str, object]:
+    ends = [row.value + side * row.bar for row in figure.rows for side in (-1, 1)]
+    ends += [level.value for level in figure.levels]
+    ticks = round_ticks(min(ends), max(ends))
+    x = Scale(ticks[0][0], ticks[-1][0], 6, 94)
+    return {
+        "rows": [
+            (row, x(row.value - row.bar), x(row.value), x(row.value + row.bar))
+            for row in figure.rows
+        ],
+        "ticks": _spaced_ticks([(x(value), label) for value, label in ticks]),
+        "levels": [(x(level.value), level) for level in figure.levels],
+    }
+
+
+def _strips(figure: Strips) -> list[object]:
+    rows: list[object] = []
+    for label, segments in figure.rows:
+        start, placed = 0.0, []
+        for segment in segments:
+            width, characters = 100 * segment.share, max(len(segment.name), len(segment.detail))
+            fits = [
+                room for room, each in _PERCENT_PER_CHARACTER.items() if characters * each < width
+            ]
+            placed.append((round(start, 2), round(width, 2), next(iter(fits), ""), segment))
+            start += width
+        rows.append((label, placed))
+    return rows
+
+
+def _diagram(figure: Diagram) -> dict[str, object]:
+    """Leaves take equal slots from left to right, and a parent stands midway over its children."""
+    boxes = figure.boxes
+    children: list[list[int]] = [[] for _ in boxes]
+    depths, spans, starts = [0] * len(boxes), [1] * len(boxes), [0] * len(boxes)
+    for at, box in enumerate(boxes):
+        if box.parent is not None:
+            children[box.parent].append(at)
+            depths[at] = depths[box.parent] + 1
+    for at in reversed(range(len(boxes))):
+        spans[at] = sum(spans[child] for child in children[at]) or 1
+    for at, own in enumerate(children):
+        for order, child in enumerate(own):
+            starts[child] = starts[at] + sum(spans[sibling] for sibling in own[:order])
+    centres = [start + 0.5 for start in starts]
+    for at in reversed(range(len(boxes))):
+        if children[at]:
+            centres[at] = (centres[children[at][0]] + centres[children[at][-1]]) / 2
+    widths = [14 + round(7.2 * max(map(len, box.lines))) for box in boxes]
+    tallest = 8 + 17 * max(len(box.lines) for box in boxes)
+    places = [
+        (
+            round(100 * centre / spans[0], 2),
+            2 + depth * (tallest + 30),
+            width,
+            8 + 17 * len(box.lines),
+        )
+        for box, centre, depth, width in zip(boxes, centres, depths, widths, strict=True)
+    ]
+    return {
+        "places": places,
+        "least_width": spans[0] * (max(widths) + 4),
+        "height": max(depths) * (tallest + 30) + tallest + 4,
+    }

@@ -7,10 +7,11 @@ from typing import assert_never
 from markupsafe import Markup
 
 from prunecv.render import mathml
-from prunecv.render.figures import plot_html, shares_html
+from prunecv.render.figures import figure_html
 from prunecv.worked.blocks import (
     Aside,
     Block,
+    Code,
     Formula,
     Items,
     Math,
@@ -20,7 +21,7 @@ from prunecv.worked.blocks import (
     Strong,
     Text,
 )
-from prunecv.worked.figures import Plot, Shares
+from prunecv.worked.figures import Diagram, Intervals, Plot, Strips
 
 
 def html(blocks: Iterable[Block]) -> Markup:
@@ -45,10 +46,10 @@ def _block(block: Block) -> str:
         case Aside():
             title = f'<p class="aside-title">{escape(block.title)}</p>'
             return f'<div class="aside" role="note">{title}{html(block.blocks)}</div>'
-        case Plot():
-            return plot_html(block)
-        case Shares():
-            return shares_html(block)
+        case Code():
+            return f'<pre class="code"><code>{escape(block.text)}</code></pre>'
+        case Plot() | Intervals() | Strips() | Diagram():
+            return figure_html(block)
         case _:
             assert_never(block)
 

@@ -8,6 +8,7 @@ from prunecv.worked.blocks import (
     Aside,
     Block,
     Cell,
+    Code,
     Formula,
     Items,
     Math,
@@ -16,7 +17,7 @@ from prunecv.worked.blocks import (
     Strong,
     Text,
 )
-from prunecv.worked.figures import Plot, Shares
+from prunecv.worked.figures import Diagram, Intervals, Plot, Strips
 from prunecv.worked.notation import BREAK
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$#&~]")
@@ -45,7 +46,9 @@ def _block(block: Block) -> str:
             return "\n".join([f"{_plain(block.caption)}:", "", _line(block.header), ruled, *rows])
         case Aside():
             return f"**{_plain(block.title)}**\n\n{markdown(block.blocks)}"
-        case Plot() | Shares():
+        case Code():
+            return "\n".join(f"    {line}" for line in block.text.splitlines())
+        case Plot() | Intervals() | Strips() | Diagram():
             return _plain(f"Figure: {block.title}. {block.description}")
         case _:
             assert_never(block)

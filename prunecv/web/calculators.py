@@ -19,6 +19,7 @@ from werkzeug.datastructures import CombinedMultiDict, MultiDict
 
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.calculators.model import Calculator, Report, Result
+from prunecv.calculators.options import Options
 from prunecv.reading.errors import InputError
 from prunecv.reading.tables import Table
 from prunecv.web.attempt import Attempt, read_attempt
@@ -55,8 +56,8 @@ def address(calculator: Calculator, table: str, options: Mapping[str, str], **mo
 
 
 @blueprint.get("")
-def index() -> ResponseReturnValue:
-    return redirect(f"{request.script_root}/calculators/folds")
+def index() -> str:
+    return render_template("calculators/index.html", calculators=CALCULATORS.values())
 
 
 @blueprint.route("/<slug>", methods=["GET", "POST"])
@@ -80,9 +81,10 @@ def show(slug: str) -> ResponseReturnValue:
 
 def _calculate(calculator: Calculator, draft: Draft) -> Outcome:
     outcome = Outcome()
+    source = calculator.source(draft.text)
     try:
-        outcome.table = calculator.read_table(draft.text)
-        outcome.result = calculator.solve(outcome.table, calculator.read_options(draft.options))
+        outcome.table = source.table if calculator.layout.row else None
+        outcome.result = calculator.solve(source, Options.read(calculator.options, draft.options))
     except InputError as error:
         outcome.error = error
     if draft.problem:
@@ -93,7 +95,8 @@ def _calculate(calculator: Calculator, draft: Draft) -> Outcome:
 def _json_reply(outcome: Outcome) -> Response:
     if outcome.error or not outcome.result:
         return make_response(jsonify(error=str(outcome.error)), 422)
-    return jsonify(outcome.result.as_json())
+    answer = outcome.result.as_json()
+    return make_response(jsonify(answer), 422 if "error" in answer else 200)
 
 
 def _page_reply(
@@ -112,6 +115,7 @@ def _page_reply(
     body = render_template(
         f"calculators/{page}.html",
         calculator=calculator,
+        calculators=CALCULATORS.values(),
         draft=draft,
         outcome=outcome,
         link=link,

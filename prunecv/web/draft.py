@@ -10,7 +10,7 @@ from prunecv.calculators.model import Calculator, Example
 from prunecv.reading.errors import InputError
 from prunecv.reading.files import read_file
 from prunecv.reading.limits import HAND_SIZED
-from prunecv.web.grid import Grid
+from prunecv.web.grid import Grid, cell_id
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,9 @@ def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
         trying=bool(fields.get("try")),
         focus={"as-text": "table", "as-grid": "cell-0-0"}.get(edit, ""),
     )
+    name, _, value = edit.partition("=")
+    if name in draft.options:
+        draft = replace(draft, options={**draft.options, name: value})
     for example in calculator.examples:
         if fields.get("example") == example.slug:
             return _load(draft, example)
@@ -48,6 +51,11 @@ def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
             return replace(draft, text=read_file(upload.read(HAND_SIZED.size + 1)), grid=None)
         if edit == "upload":
             raise InputError("Choose a file first, and then press Upload.")
+        if edit.startswith("grow=") and calculator.layout.grow:
+            table = calculator.source(draft.text).table
+            grid = Grid(calculator.layout.grow(table, edit.removeprefix("grow=")))
+            focus = cell_id(len(grid.rows) - 2, grid.width - 1)
+            return replace(draft, text=grid.text, grid=grid, focus=focus)
         if grid and "pasted" in fields:
             return _paste(calculator, draft, grid, fields["pasted"], fields.get("corner", ""))
     except InputError as error:
@@ -57,14 +65,14 @@ def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
         if edited is not grid:
             return replace(draft, text=edited.text, grid=edited, focus=focus)
     elif "table" not in fields:
-        return _load(draft, calculator.examples[0], draft.options)
+        example = calculator.examples[0]
+        typed = {name: value for name, value in draft.options.items() if value}
+        return _load(draft, replace(example, options={**example.options, **typed}))
     return draft
 
 
-def _load(draft: Draft, example: Example, kept: dict[str, str] | None = None) -> Draft:
-    options = {
-        name: (kept or {}).get(name) or example.options.get(name, "") for name in draft.options
-    }
+def _load(draft: Draft, example: Example) -> Draft:
+    options = {name: example.options.get(name, "") for name in draft.options}
     return replace(draft, text=example.table, options=options, grid=None)
 
 
@@ -73,7 +81,7 @@ def _paste(calculator: Calculator, draft: Draft, grid: Grid, text: str, corner: 
     whole = corner == "cell-0-0"
     if not corner.startswith("cell-0-"):
         with suppress(InputError):
-            whole = any(map(calculator.headings.fullmatch, calculator.read_table(text).header))
+            whole = any(map(calculator.headings.fullmatch, calculator.source(text).table.header))
     if whole:
         return replace(draft, text=text, grid=None, focus="cell-0-0")
     grid = grid.with_block(text, corner, calculator.layout)

@@ -7,13 +7,15 @@ from html import escape
 
 from markupsafe import Markup
 
-from prunecv.calculators.model import Layout
+from prunecv.calculators.model import Layout, NewColumn
 from prunecv.reading.cells import join_cells, split_cells
 from prunecv.reading.errors import InputError, Place
 from prunecv.reading.tables import Table
 
 # Past this a page of inputs is slow to type in, and the table is edited as text.
 MAX_CELLS = 1_500
+
+_EMPTY = "<td></td>"
 
 
 @dataclass(frozen=True)
@@ -63,18 +65,23 @@ class Grid:
         rows, height, width = self.rows, len(self.rows), self.width
         if edit == "add-row":
             return Grid((*rows, ("",) * width)), cell_id(height, 0)
-        if edit == "add-column":
-            names = (layout.new_column.format(number) for number in range(1, width + 2))
-            heading = next(name for name in names if name not in map(str.lower, rows[0]))
-            grown = ((*row, "" if at else heading) for at, row in enumerate(rows))
-            return Grid(tuple(grown)), cell_id(1, width)
+        for kind in layout.columns:
+            if edit == f"add-{kind.noun}":
+                return self._with_column(kind), cell_id(0, 0) if kind.first else cell_id(1, width)
         for at in range(1, height):
             if edit == f"remove-row-{at}":
                 return Grid(rows[:at] + rows[at + 1 :]), "add-row"
-        for at in range(1, width):
+        for at in range(width if width > 1 else 0):
             if edit == f"remove-column-{at}":
-                return Grid(tuple(row[:at] + row[at + 1 :] for row in rows)), "add-column"
+                return Grid(tuple(row[:at] + row[at + 1 :] for row in rows)), "add-row"
         return self, ""
+
+    def _with_column(self, kind: NewColumn) -> "Grid":
+        names = (kind.heading.format(number) for number in range(1, self.width + 2))
+        heading = next(name for name in names if name not in map(str.lower, self.rows[0]))
+        cells = [heading, *[""] * (len(self.rows) - 1)]
+        pairs = zip(cells, self.rows, strict=True)
+        return Grid(tuple((cell, *row) if kind.first else (*row, cell) for cell, row in pairs))
 
     def with_block(self, text: str, corner: str, layout: Layout) -> "Grid":
         """The grid with a pasted block laid over it, from the cell whose id is `corner`."""
@@ -86,42 +93,47 @@ class Grid:
             raise InputError("That block is too large for the grid. Use “Edit as text”.")
         grid = self
         while grid.width < width:
-            grid, _ = grid.edited("add-column", layout)
+            grid = grid._with_column(next(iter(layout.columns), NewColumn("", "column {}")))
         rows = [list(row) for row in grid.rows]
         rows += [[""] * grid.width for _ in range(height - len(rows))]
         for row, cells in zip(rows[top:], block, strict=False):
             row[left : left + len(cells)] = cells
         return Grid(tuple(map(tuple, rows)))
 
-    def html(self, invalid: str, focus: str) -> Markup:
+    def html(self, layout: Layout, invalid: str, focus: str) -> Markup:
         """The table's rows. A template would spend much of the reply on escaping them."""
         headings = [escape(name) or f"column {at + 1}" for at, name in enumerate(self.rows[0])]
         flags = {invalid: ' aria-invalid="true" aria-describedby="problem"'}
         flags[focus] = flags.get(focus, "") + " autofocus"
         parts = []
         for row, cells in enumerate(self.rows):
-            name = escape(cells[0]) or f"number {row + 1}"
+            name = escape(" ".join(cells[: layout.naming]).strip()) or f"number {row + 1}"
             parts.append("<tr>")
             for column, cell in enumerate(cells):
                 own = cell_id(row, column)
                 about = f"{name}, {headings[column]}"
-                if not (row and column):
-                    about = f"Name of row {row + 1}" if row else f"Heading of column {column + 1}"
+                if not row:
+                    about = f"Heading of column {column + 1}"
+                elif column < layout.naming:
+                    about = f"Row {row + 1}, {headings[column]}"
                 parts.append(
                     f'<td><input name="cell" id="{own}" value="{escape(cell)}" '
                     f'aria-label="{about}"{flags.get(own, "")}></td>'
                 )
-            parts.append(f"{_remover('row', row, name)}</tr>")
-        removers = [_remover("column", at, name) for at, name in enumerate(headings)]
-        return Markup(f"{''.join(parts)}<tr>{''.join(removers)}<td></td></tr>")
+            parts.append(f"{_remover('row', row, name) if row else _EMPTY}</tr>")
+        first = 0 if any(kind.first for kind in layout.columns) else 1
+        removers = [
+            _remover("column", at, name) if layout.columns and at >= first else _EMPTY
+            for at, name in enumerate(headings)
+        ]
+        return Markup(f"{''.join(parts)}<tr>{''.join(removers)}{_EMPTY}</tr>")
 
 
 def _remover(axis: str, at: int, name: str) -> str:
-    button = (
-        f'<button class="remove" name="edit" value="remove-{axis}-{at}" '
-        f'aria-label="Remove the {axis} {name}">×</button>'
+    return (
+        f'<td><button class="remove" name="edit" value="remove-{axis}-{at}" '
+        f'aria-label="Remove the {axis} {name}">×</button></td>'
     )
-    return f"<td>{button if at else ''}</td>"
 
 
 def cell_id(row: int, column: int) -> str:

@@ -24,6 +24,7 @@ def index() -> str:
         report=report,
         plot=[block for block in report.blocks if isinstance(block, Plot)],
         showcase=address(calculator, SHOWCASE, {}),
+        calculators=CALCULATORS.values(),
         families=families().values(),
     )
 

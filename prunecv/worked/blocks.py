@@ -6,7 +6,7 @@ TeX, and only numbers and the product's own symbols go into them.
 
 from dataclasses import dataclass
 
-from prunecv.worked.figures import Plot, Shares
+from prunecv.worked.figures import Figure
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,13 @@ class Formula:
 
 
 @dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
 class Items:
-    """Labelled lines, such as the steps of a procedure."""
+    """Labelled lines, such as the steps of a procedure or the terms of a glossary."""
 
     items: tuple[tuple[str, str], ...]
 
@@ -75,7 +80,7 @@ class Aside:
     blocks: tuple["Block", ...]
 
 
-Block = Text | Formula | Items | Sheet | Aside | Plot | Shares
+Block = Text | Formula | Code | Items | Sheet | Aside | Figure
 
 
 @dataclass(frozen=True)

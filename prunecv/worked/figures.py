@@ -1,6 +1,9 @@
 """What a figure shows, in the units of its data. `render` lays it out."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["plain", "tinted", "strong", "empty"]
 
 
 @dataclass(frozen=True)
@@ -13,22 +16,25 @@ class Point:
 
 @dataclass(frozen=True)
 class Series:
+    """Only "curve", "dots" and "rings" show their points. A "line" is named at its end."""
+
     label: str
     points: tuple[Point, ...]
-    joined: bool = True
+    style: Literal["curve", "dashed", "dots", "rings", "line", "bold"] = "curve"
 
 
 @dataclass(frozen=True)
 class Level:
-    """A horizontal line across the plot."""
+    """A line across the figure at one value: of y, unless it is `upright`."""
 
-    y: float
+    value: float
     label: str
+    upright: bool = False
 
 
 @dataclass(frozen=True)
 class Plot:
-    """`ticks` are the labelled places on the x axis; crowded ones are left out."""
+    """`ticks` label places on the x axis, room allowing. Without them it gets round values."""
 
     title: str
     description: str
@@ -40,10 +46,60 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Shares:
-    """Bars that each divide one whole among the same parts."""
+class Interval:
+    label: str
+    value: float
+    bar: float
+    mark: str = ""
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Named values with their error bars, one above another."""
 
     title: str
     description: str
-    parts: tuple[str, ...]
-    bars: tuple[tuple[str, tuple[float, ...]], ...]
+    axis: str
+    rows: tuple[Interval, ...]
+    levels: tuple[Level, ...] = ()
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A share of a strip, with up to two short lines of text."""
+
+    share: float
+    name: str = ""
+    detail: str = ""
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Strips:
+    """Labelled bars, each divided into segments."""
+
+    title: str
+    description: str
+    rows: tuple[tuple[str, tuple[Segment, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Box:
+    """A node of a drawn tree. `parent` is the position of an earlier box, and left comes first."""
+
+    lines: tuple[str, ...]
+    parent: int | None
+    state: Literal["split", "leaf", "cut", "falling"]
+    edge: str = ""
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A tree. A "cut" node is about to become a leaf, and its "falling" branch to go."""
+
+    title: str
+    description: str
+    boxes: tuple[Box, ...]
+
+
+Figure = Plot | Intervals | Strips | Diagram

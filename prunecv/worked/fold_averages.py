@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from prunecv.core.exact import decimal, root
 from prunecv.core.folds import Candidate, is_per_record
 from prunecv.worked.blocks import Block, Formula, Math, Step, Text
 from prunecv.worked.fold_terms import Terms
@@ -12,7 +11,6 @@ from prunecv.worked.notation import (
     bracketed,
     equals,
     frac,
-    places_for,
     result,
     short,
 )
@@ -21,7 +19,6 @@ TOTALS = "Add up the folds"
 DIVISION = "Divide by the number of records"
 MEAN = "Average the folds without weights"
 CHECK = "Check by weighting the folds"
-STANDARD_ERROR = "Find the standard error"
 
 
 def totals_step(terms: Terms, candidates: Sequence[Candidate]) -> Step:
@@ -108,37 +105,3 @@ def check_step(terms: Terms, candidate: Candidate) -> Step:
     else:
         remark = "The weights are unequal, which is why the unweighted mean differs."
     return Step(CHECK, (idea,), (check, Text(f"That is the pooled value again. {remark}")))
-
-
-def standard_error_step(terms: Terms, candidate: Candidate) -> Step:
-    folds = terms.comparison.folds
-    variance, se = candidate.variance or 0, candidate.se or 0
-    idea = Text(
-        "Take the sample standard deviation ",
-        Math("s"),
-        f" of the best candidate’s fold {terms.rate}s, with divisor ",
-        Math("K-1"),
-        ", and divide it by ",
-        Math(r"\sqrt{K}"),
-        ".",
-    )
-    places = terms.places
-    centre = decimal(candidate.mean, places)
-    squares = added([f"({decimal(rate, places)}-{centre})^2" for rate in candidate.rates], 1)
-    deviation = decimal(root(variance), places + 2)
-    working: list[Block] = [
-        Formula(
-            f"s^2={frac(1, folds - 1)}{bracketed(squares)}"
-            + about(variance, places_for([variance]) + 2),
-            candidate.label,
-        ),
-        Formula(
-            r"\mathrm{SE}=\frac{s}{\sqrt{K}}\approx "
-            + frac(deviation, rf"\sqrt{{{folds}}}")
-            + about(se, places),
-            candidate.label,
-        ),
-    ]
-    if terms.comparison.unequal:
-        working.append(Text("The folds are unequal, and this is the SE of the unweighted mean."))
-    return Step(STANDARD_ERROR, (idea,), tuple(working))

@@ -86,8 +86,9 @@ def refit_step(terms: Terms, sizes: tuple[int, ...]) -> Step:
         seen = f"Each fold’s tree was fitted to {span}. "
     everything = f"all {records:,} records" if seen else "all the training records"
     label = comparison.chosen.label
-    if comparison.ordering == "leaves":
-        action = (f"{seen}Now grow a tree on ", Strong(everything), f" and prune it to {label}.")
+    if comparison.ordering != "rows":
+        prune = f" and prune it {'to' if comparison.ordering == 'leaves' else 'at'} {label}."
+        action = (f"{seen}Now grow a tree on ", Strong(everything), prune)
     else:
         action = (f"{seen}Now fit {label} again, to ", Strong(everything), ".")
     return Step(REFIT, (idea,), (Text(*action),))

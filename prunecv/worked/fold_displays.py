@@ -1,12 +1,19 @@
 """Tables and figures of a comparison of candidates."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from prunecv.core.folds import Candidate, Comparison, is_per_record
 from prunecv.worked.blocks import Aside, Cell, Row, Sheet, Text
-from prunecv.worked.figures import Level, Plot, Point, Series, Shares
+from prunecv.worked.figures import Level, Plot, Point, Segment, Series, Strips
 from prunecv.worked.fold_terms import AVERAGE_NAMES, Terms
-from prunecv.worked.notation import fixed, percent, short, with_fraction
+from prunecv.worked.notation import fixed, percents, short, with_fraction
+
+_AXES = {
+    "leaves": "Leaves",
+    "alpha": "Penalty, from the smallest tree to the largest",
+    "rows": "Candidates, simplest first",
+}
 
 
 def fold_names(comparison: Comparison) -> tuple[str, ...]:
@@ -14,7 +21,7 @@ def fold_names(comparison: Comparison) -> tuple[str, ...]:
 
 
 def _corner(comparison: Comparison) -> str:
-    return "Tree" if comparison.ordering == "leaves" else "Candidate"
+    return "Candidate" if comparison.ordering == "rows" else "Tree"
 
 
 def given_sheet(comparison: Comparison, caption: str) -> Sheet:
@@ -22,7 +29,7 @@ def given_sheet(comparison: Comparison, caption: str) -> Sheet:
     rows = [Row(("Records in the fold", *map(str, comparison.sizes)))]
     for candidate in comparison.candidates:
         if comparison.measure == "rates":
-            rows.append(Row((candidate.label, *map(percent, candidate.rates))))
+            rows.append(Row((candidate.label, *percents(candidate.rates))))
         else:
             rows.append(Row((candidate.label, *map(short, candidate.losses))))
     return Sheet(caption, ("", *fold_names(comparison)), tuple(rows))
@@ -39,7 +46,7 @@ def summary_sheet(terms: Terms) -> Sheet:
         cells.append(with_fraction(candidate.mean, places))
         if candidate.se is not None:
             cells.append(fixed(candidate.se, places))
-        tag = "lowest" if at in selection.lowest else ""
+        tag = ("tied" if len(selection.lowest) > 1 else "lowest") if at in selection.lowest else ""
         chosen = at == selection.chosen
         rows.append(Row(tuple(cells), "selected" if chosen else tag, chosen))
     header = (
@@ -87,7 +94,7 @@ def curve(terms: Terms) -> Plot:
         title=f"CV {terms.rate} against {'size' if by_leaves else 'complexity'}{bars}",
         description=f"{score} of each candidate, as in the table. The one selected is "
         f"{comparison.chosen.label}, at {terms.shown_score(comparison.selection.chosen)}.",
-        x_label="Leaves" if by_leaves else "Candidates, simplest first",
+        x_label=_AXES[comparison.ordering],
         y_label=score,
         ticks=tuple(ticks),
         series=(Series(score, tuple(points)),),
@@ -95,15 +102,21 @@ def curve(terms: Terms) -> Plot:
     )
 
 
-def weights_figure(comparison: Comparison, names: tuple[str, ...]) -> Shares:
+def weights_figure(comparison: Comparison, names: tuple[str, ...]) -> Strips:
     records, folds = comparison.records, comparison.folds
     shares = tuple(size / records for size in comparison.sizes)
-    return Shares(
+
+    def strip(weights: Sequence[float]) -> tuple[Segment, ...]:
+        return tuple(
+            Segment(weight, name[:12], f"{weight:.1%}", "plain" if at % 2 else "tinted")
+            for at, (name, weight) in enumerate(zip(names, weights, strict=True))
+        )
+
+    return Strips(
         title="Each fold’s weight in the two averages",
         description=f"Pooling gives the folds weights from {min(shares):.1%} to "
         f"{max(shares):.1%}. The unweighted mean gives each {1 / folds:.1%}.",
-        parts=names,
-        bars=(("Pooled", shares), ("Unweighted mean", (1 / folds,) * folds)),
+        rows=(("Pooled", strip(shares)), ("Unweighted mean", strip([1 / folds] * folds))),
     )
 
 

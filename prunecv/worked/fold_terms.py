@@ -8,6 +8,15 @@ from prunecv.worked.notation import fixed, frac, places_for, places_to_separate,
 
 AVERAGE_NAMES = {"pooled": "pooled", "mean": "unweighted mean"}
 
+# The loss per record, and the losses that are added up.
+_WORDS = {
+    "errors": ("error rate", "errors"),
+    "rates": ("error rate", "errors"),
+    "sse": ("MSE", "squared errors"),
+    "mse": ("MSE", "squared errors"),
+    "costs": ("unit cost", "costs"),
+}
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -19,11 +28,16 @@ class Terms:
 
     @property
     def rate(self) -> str:
-        return "MSE" if self.regression else "error rate"
+        return _WORDS[self.comparison.measure][0]
 
     @property
     def losses(self) -> str:
-        return "squared errors" if self.regression else "errors"
+        return _WORDS[self.comparison.measure][1]
+
+    @property
+    def is_share(self) -> bool:
+        """Whether a rate lies between 0 and 1, and might be written as a percentage."""
+        return self.comparison.measure in ("errors", "rates")
 
     @property
     def score(self) -> str:
@@ -34,12 +48,12 @@ class Terms:
 
     @property
     def simplest(self) -> str:
-        return "smallest tree" if self.comparison.ordering == "leaves" else "simplest candidate"
+        return "smallest tree" if self.comparison.ordering != "rows" else "simplest candidate"
 
     @property
     def tie_winner(self) -> str:
         smaller = self.comparison.tie == "smaller"
-        if self.comparison.ordering == "leaves":
+        if self.comparison.ordering != "rows":
             return "smaller tree" if smaller else "larger tree"
         return "simpler candidate" if smaller else "more complex candidate"
 

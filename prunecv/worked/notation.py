@@ -30,6 +30,13 @@ def percent(value: Exact) -> str:
     return f"{short(value * 100)}%"
 
 
+def percents(values: Sequence[Exact]) -> list[str]:
+    """With the same places throughout, so that they line up in a table."""
+    enough = (n for n in range(PLACES) if all(terminates(value * 100, n) for value in values))
+    places = next(enough, PLACES)
+    return [f"{fixed(value * 100, places)}%" for value in values]
+
+
 def places_for(values: Sequence[Exact]) -> int:
     """Four places, or as many as give the smallest value other than zero two digits."""
     smallest = min((abs(float(value)) for value in values if value), default=1.0)
@@ -84,6 +91,11 @@ def elided(terms: Sequence[str], dots: str = "…") -> Sequence[str]:
     return terms if len(terms) <= _MOST_TERMS else [*terms[:3], dots, terms[-1]]
 
 
+def term(value: Exact) -> str:
+    """A typed number in TeX, in brackets if it is negative."""
+    return f"({short(value)})" if value < 0 else short(value)
+
+
 def frac(top: object, bottom: object) -> str:
     return rf"\frac{{{top}}}{{{bottom}}}"
 
@@ -114,3 +126,19 @@ def result(value: Exact, places: int = PLACES, after: str = "") -> str:
     reduced = frac(value.numerator, value.denominator)
     shown = has_short_fraction(value) and reduced != after
     return (equals(reduced) if shown else "") + about(value, places)
+
+
+def near(value: Exact) -> str:
+    """In full if a few places are enough, and otherwise rounded, with its zeros kept."""
+    return short(value) if terminates(value, 6) else fixed(value, places_for([value]))
+
+
+def to_value(value: Exact) -> str:
+    """The last link of a chain in TeX, written as `near` writes it."""
+    sign = "=" if terminates(value, 6) else r"\approx "
+    return f"{BREAK}{{}}{sign}{near(value)}"
+
+
+def approximately(value: Exact, places: int = PLACES) -> str:
+    """The last link of a chain in TeX whose earlier links were rounded."""
+    return rf"{BREAK}{{}}\approx {decimal(value, places)}"

@@ -13,6 +13,9 @@ PAGES = [
     "/calculators/folds?example=disagree&rule=one-se",
     "/calculators/folds?table=leaves,a%0Asize,5%0A2,6",
     "/calculators/folds?view=text&try=1",
+    "/calculators",
+    "/calculators/grid?example=repeated",
+    "/calculators/grid?example=pareto",
     *(f"/calculators/{slug}" for slug in CALCULATORS),
 ]
 

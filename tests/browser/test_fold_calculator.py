@@ -50,7 +50,7 @@ def test_folds_and_candidates_are_added_and_removed_by_keyboard(page):
     page.keyboard.type("100\n0\n20\n20")
     expect(answer(page)).to_have_text("Selected: 2 leaves")
     page.get_by_role("button", name="Add a candidate").click()
-    expect(page.get_by_label("Name of row 6")).to_be_focused()
+    expect(page.get_by_label("Row 6, leaves")).to_be_focused()
     for key in [
         "9",
         "Tab",

@@ -10,7 +10,7 @@ from prunecv.calculators.folds import CALCULATOR
 from prunecv.exercises.marking import mark
 from prunecv.reading.errors import InputError
 from prunecv.render.html import html
-from prunecv.render.markdown import markdown
+from tests.calculators.asking import Asker
 
 CLEAN = "leaves,fold 1,fold 2,fold 3\nsize,20,30,50\n2,4,9,12\n4,3,6,8\n6,2,7,9"
 REVERSAL = "candidate,a,b,c\nsize,10,30,60\nA,0,9,30\nB,2,12,24"
@@ -19,20 +19,8 @@ ONE_SE = "leaves,a,b,c,d,e\nsize,20,20,20,20,20\n"
 ONE_SE += "2,6,6,6,6,6\n3,5,5,5,4,4\n4,4,4,4,4,4\n6,3,5,2,4,4\n8,4,4,4,4,3"
 
 
-def rows(table, **options):
-    return CALCULATOR.calculate(table, **options).as_json()["candidates"]
-
-
-def selected(table, **options):
-    (name,) = [row["name"] for row in rows(table, **options) if row["selected"]]
-    return name
-
-
-def prose(table, **options):
-    report = CALCULATOR.calculate(table, **options).report()
-    steps = [block for step in report.steps for block in (*step.idea, *step.working)]
-    return " ".join([markdown([report.reason, *report.blocks, *steps]), *report.notes])
-
+ask = Asker(CALCULATOR)
+rows, selected, prose, EXAMPLES = ask.rows, ask.selected, ask.prose, ask.examples
 
 KNOWN = {
     "unequal": ("1/4 17/100 9/50", "37/150 17/100 77/450", "4", "4"),
@@ -41,22 +29,20 @@ KNOWN = {
     "equal": ("1/5 11/60", "1/5 11/60", "5", "5"),
     "close": ("33/100 31/100", "323/1260 17/60", "B", "A"),
     "one-tree": ("1/4", "1/5", "A", "A"),
+    "costs": ("7/15 43/120", "7/15 43/120", "B", "B"),
+    "alpha": ("13 10 11 15", "13 10 11 15", "5", "5"),
     "percentages": ("None None None", "7/50 3/25 3/25", "5", "5"),
 }
 
 
-@pytest.mark.parametrize("example", CALCULATOR.examples, ids=lambda example: example.slug)
-def test_each_known_table_gives_its_known_values(example):
-    pooled, means, by_pooled, by_mean = KNOWN[example.slug]
+@pytest.mark.parametrize("slug", KNOWN)
+def test_each_known_table_gives_its_known_values(slug):
+    example, (pooled, means, by_pooled, by_mean) = EXAMPLES[slug], KNOWN[slug]
     result = rows(example.table, **example.options)
     assert " ".join(str(row["pooled"]) for row in result) == pooled
     assert " ".join(row["mean"] for row in result) == means
     assert selected(example.table, **example.options) == by_pooled
     assert selected(example.table, **example.options, average="mean") == by_mean
-
-
-def test_every_known_table_is_an_example():
-    assert {example.slug for example in CALCULATOR.examples} >= KNOWN.keys()
 
 
 @st.composite
@@ -157,6 +143,7 @@ def test_without_sizes_the_mean_selects_and_the_page_says_so():
         CLEAN.replace("leaves,fold 1,fold 2,fold 3", "Titel\nBlätter,Teil A,Teil B,Teil C"),
         CLEAN.replace(",4,9,12", ",4.0,9.00,1.2e1"),
         CLEAN.partition("\n")[2],
+        "fold 3,fold 2,fold 1,leaves,Notes\n50,30,20,size,\n12,9,4,2,ok\n8,6,3,4,\n9,7,2,6,",
         "leaves,a,b,c\n2,4,9,12\n4,3,6,8\n6,2,7,9\nsize,20,30,50",
         "leaves,a,b,c,Total\nsize,20,30,50,100\n2,4,9,12,25\n4,3,6,8,17\n6,2,7,9,18",
         "fold,size,2,4,6\n1,20,4,3,2\n2,30,9,6,7\n3,50,12,8,9\nTotal,100,25,17,18",
@@ -197,6 +184,12 @@ def test_a_bad_cell_is_named(old, new, message, place):
         ("leaves,rate\n3,14\n5,12", {"measure": "rates"}, "write “14%”"),
         ("leaves,rate\n3,14%", {"measure": "rates", "rule": "one-se"}, "at least two folds"),
         ("A,1,x\nB,0,1", {"measure": "rates"}, "“x” is not a number"),
+        ("fold 1,fold 2\n10,12", {"measure": "mse"}, "must name the candidates"),
+        ("x,a\nsize,9\nA,1", {"measure": "costs"}, "two rows"),
+        ("x,a\nsize,9\nA FP,1", {"measure": "costs"}, "no FN row"),
+        ("x,a\nsize,9\nA FP,5\nA FN,5", {"measure": "costs"}, "more than the fold’s 9"),
+        ("x,a\nsize,9\nA FP,1\nA FN,1", {"measure": "costs", "fn_cost": "-1"}, "must be from 0"),
+        ("alpha,a\nsize,9\n0.5,1\n.50,1", {}, "repeats the candidate"),
         ("leaves,a\nsize,10", {}, "no candidate"),
         ("leaves\n2\n3", {}, "only one column"),
         (" \n", {}, "empty"),
@@ -269,3 +262,20 @@ def test_trying_the_one_se_rule_names_the_slip_and_carries_it(se, name):
     parts = CALCULATOR.calculate(ONE_SE, rule="one-se").questions().parts
     verdicts = mark(parts, ["", "", "", "0.18", "", se, f"0.18+{se}", "", ""])
     assert (verdicts[5].mistake.name, verdicts[6].outcome) == (name, "carried")
+
+
+def test_a_larger_penalty_is_simpler():
+    table = "alpha,a,b\nsize,10,10\n0,1,2\n2.5,2,1\n1,3,0\n9,4,4"
+    assert (selected(table), selected(table, tie="larger")) == ("2.5", "0")
+    assert "prune it at α = 2.5" in prose(table)
+
+
+def test_costs_change_the_winner_and_have_their_own_mistakes():
+    table, options = EXAMPLES["costs"].table, EXAMPLES["costs"].options
+    assert selected(table, measure="costs") == "A"
+    assert "by errors alone it would be A" in prose(table, **options)
+    by_column = table.replace("candidate,", "candidate,kind,").replace("size,", "size,,")
+    assert rows(by_column.replace(" F", ",f"), **options) == rows(table, **options)
+    parts = CALCULATOR.calculate(table, **options).questions().parts
+    verdicts = mark(parts[:2], ["0.1333", "0.7917"])
+    assert [verdict.mistake.name for verdict in verdicts] == ["ignored-costs", "swapped-costs"]

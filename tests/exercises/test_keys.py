@@ -70,7 +70,7 @@ def test_choose_size_keys():
         if "%" in table[0][0]:
             records = int(re.search(r"cross-validation on (\d+)", prompt)[1])
             rates = [number(row[0]) for row in table]
-            assert "understate" in keys[1]
+            assert "optimistic" in keys[1]
         else:
             records = sum(map(int, table.pop(0)))
             rates = [F(sum(map(int, row[:-1])), records) for row in table]
@@ -86,12 +86,12 @@ TELLTALES = {
     "new folds of its own": "folds once",
     "Use all the training records to find": "predictors afresh",
     "that have the same outcome": "without the outcome",
-    "Grow one large tree": "new tree in each round",
+    "Grow one large tree": "new tree for each",
     "Try nine": "threshold in advance",
-    "add the pruning penalty": "nothing added",
+    "add a fixed positive penalty": "nothing added",
     "fewest errors on the test set": "leave the test set alone",
     "keep the one with the lowest": "Fit a new tree",
-    "as an independent estimate": "on the test set",
+    "as the final tree’s test error": "on the test set",
     "Score the final tree on all the training": "on the test set",
 }
 

@@ -7,8 +7,19 @@ from hypothesis import strategies as st
 from prunecv.render.figures import round_ticks
 from prunecv.render.html import html
 from prunecv.render.markdown import markdown
-from prunecv.worked.blocks import Aside, Formula, Items, Math, Row, Sheet, Strong, Text
-from prunecv.worked.figures import Level, Plot, Point, Series, Shares
+from prunecv.worked.blocks import Aside, Code, Formula, Items, Math, Row, Sheet, Strong, Text
+from prunecv.worked.figures import (
+    Box,
+    Diagram,
+    Interval,
+    Intervals,
+    Level,
+    Plot,
+    Point,
+    Segment,
+    Series,
+    Strips,
+)
 from prunecv.worked.notation import about, added
 
 TAG = '<x y="z">'
@@ -22,7 +33,10 @@ TAG = '<x y="z">'
         Items(((TAG, TAG),)),
         Sheet(TAG, (TAG, TAG), (Row((TAG, (TAG, TAG)), TAG),)),
         Aside(TAG, (Text(TAG),)),
-        Shares(TAG, TAG, (TAG,), ((TAG, (1.0,)),)),
+        Code(TAG),
+        Strips(TAG, TAG, ((TAG, (Segment(1, TAG, TAG),)),)),
+        Intervals(TAG, TAG, TAG, (Interval(TAG, 1, 1, TAG),), (Level(1, TAG),)),
+        Diagram(TAG, TAG, (Box((TAG,), None, "cut"), Box((TAG,), 0, "leaf", TAG))),
         Plot(
             TAG,
             TAG,
@@ -38,7 +52,7 @@ TAG = '<x y="z">'
 def test_text_stays_text_in_every_block(block):
     assert "<x" not in html([block])
     assert "&lt;x" in html([block])
-    assert not re.search(r"(?<!\\)<x", markdown([block]))
+    assert not re.search(r"(?<!\\)(?<!^    )<x", markdown([block]))
 
 
 def test_only_math_becomes_a_formula():

@@ -106,7 +106,7 @@ def test_a_table_too_long_for_a_link_says_so(client):
     ("fields", "expected"),
     [
         ({"edit": "add-row"}, TABLE + "\n,,"),
-        ({"edit": "add-column"}, "leaves,fold 1,fold 2,fold 3\nsize,10,30,\n4,1,8,\n2,1,9,"),
+        ({"edit": "add-fold"}, "leaves,fold 1,fold 2,fold 3\nsize,10,30,\n4,1,8,\n2,1,9,"),
         ({"edit": "remove-row-2"}, "leaves,fold 1,fold 2\nsize,10,30\n2,1,9"),
         ({"edit": "remove-column-1"}, "leaves,fold 2\nsize,30\n4,8\n2,9"),
         (
@@ -172,7 +172,9 @@ def test_rubbish_in_any_cell_or_option_never_breaks_the_page(client, calculator,
     fields = {"table": "".join(pieces), **example.options}
     for option in calculator.options:
         if data.draw(st.booleans()):
-            fields[option.name] = data.draw(st.sampled_from(list(option.choices)))
+            fields[option.name] = data.draw(
+                st.sampled_from(list(option.choices)) if option.choices else rubbish
+            )
     for more in ({}, {"try": "1", "act": "solution", "part-1": data.draw(rubbish)}):
         reply = client.post(f"/calculators/{calculator.slug}", data={**fields, **more})
         assert reply.status_code in (200, 422)

@@ -3,29 +3,55 @@
 from prunecv.calculators.folds.examples import EXAMPLES
 from prunecv.calculators.folds.reading import HEADINGS
 from prunecv.calculators.folds.result import solve
-from prunecv.calculators.model import Calculator, Layout, Option
+from prunecv.calculators.model import Calculator, Layout, NewColumn
+from prunecv.calculators.options import Option
 
 CALCULATOR = Calculator(
     slug="folds",
+    tab="Folds",
     title="Fold calculator",
     summary="Enter fold sizes and each tree’s held-out errors. See which is selected, and why.",
     headings=HEADINGS,
     layout=Layout(
         row="candidate",
-        column="fold",
-        new_column="fold {}",
+        columns=(NewColumn("fold", "fold {}"),),
         help="The size row holds each fold’s records. Each other row is a candidate: a number of "
-        "leaves, or a name, simplest first.",
+        "leaves, a penalty under the heading “alpha”, or a name, simplest first.",
     ),
     options=(
         Option(
             "measure",
             "The table holds",
-            {"errors": "Error counts", "rates": "Error rates", "sse": "SSE", "mse": "MSE"},
+            {
+                "errors": "Error counts",
+                "rates": "Error rates",
+                "sse": "SSE",
+                "mse": "MSE",
+                "costs": "FP and FN, with costs",
+            },
         ),
         Option("average", "Average", {"pooled": "Pooled", "mean": "Unweighted mean"}),
         Option("rule", "Rule", {"best": "Minimum", "one-se": "One SE"}),
-        Option("tie", "A tied minimum goes to", {"smaller": "The smaller", "larger": "The larger"}),
+        Option(
+            "tie",
+            "A tied minimum goes to",
+            {"smaller": "The smaller", "larger": "The larger"},
+            when=("rule", "best"),
+        ),
+        Option(
+            "fp_cost",
+            "Cost of a false positive",
+            kind="amount",
+            preset="1",
+            when=("measure", "costs"),
+        ),
+        Option(
+            "fn_cost",
+            "Cost of a false negative",
+            kind="amount",
+            preset="1",
+            when=("measure", "costs"),
+        ),
     ),
     examples=EXAMPLES,
     solve=solve,

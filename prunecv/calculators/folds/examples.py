@@ -22,4 +22,16 @@ EXAMPLES = (
     Example(
         "percentages", "Percentages", "leaves,CV error\n3,14%\n5,12%\n7,12%", {"measure": "rates"}
     ),
+    Example(
+        "costs",
+        "Unequal costs",
+        f"candidate,{_THREE}\nsize,40,40,40\nA FP,2,1,3\nA FN,3,4,3\nB FP,6,5,7\nB FN,2,2,1",
+        {"measure": "costs", "fn_cost": "5"},
+    ),
+    Example(
+        "alpha",
+        "Choosing α",
+        f"alpha,{_THREE}\nsize,30,30,30\n0,12,11,16\n5,10,10,10\n20,9,9.5,14.5\n60,15,16,14",
+        {"measure": "mse"},
+    ),
 )

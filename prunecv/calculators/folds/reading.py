@@ -1,82 +1,93 @@
 """A table of candidates by folds, into checked numbers."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from prunecv.calculators.folds.costs import Costs, Mistaken, read_mistaken, with_kinds_in_names
+from prunecv.calculators.folds.naming import read_names
+from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact
 from prunecv.core.folds import Candidate, Measure, Ordering, is_per_record, summarise
+from prunecv.reading.columns import SUMMARY, without_remarks, words
 from prunecv.reading.errors import InputError, quoted
-from prunecv.reading.numbers import is_number
 from prunecv.reading.tables import Table
-from prunecv.worked.notation import leaves_label, listed
 
 MAX_FOLDS = 100
 MAX_CANDIDATES = 200
 MAX_FOLD_SIZE = 10_000_000
-MAX_LEAVES = 1_000_000
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
-HEADINGS = _words(r"leaves|terminal nodes|candidates?|folds?|fold[ _]?\d+")
-_FOLD = _words(r"(fold[ _]?)?\d+")
-_SIZE = _words(r"((fold|held[- ]out)[ _])?(sizes?|n|records)( in the fold)?:?")
-_SUMMARY = _words(r"(total|sum|mean|average|avg|pooled|overall|se|sd|train(ing)?)([ _].*)?")
-_SUMMARY_ROW = _words(r"total|sum")
-_LEAVES = _words(r"(\d{1,9})[ -]lea(?:f|ves)")
-_OTHER_PARAMETER = _words(r"(max[ _]?)?depth|n?splits?|(ccp_)?alpha|α|cp|lambda|k")
+HEADINGS = words(r"leaves|terminal nodes|candidates?|folds?|fold ?\d+|alpha|α")
+_NAMES = words(r"leaves|terminal nodes|candidates?|tree|model|name|(ccp )?alpha|α|cp")
+_FOLD = words(r"(fold ?)?\d+")
+_SIZE = words(r"((fold|held out) )?(sizes?|n|records)( in the fold)?:?")
+_SUMMARY_ROW = words(r"total|sum")
 
 
 @dataclass(frozen=True)
 class FoldTable:
-    """`names` and `candidates` are in the order of the rows."""
+    """`names`, `candidates` and `mistaken` are in the order of the rows.
+
+    `by_simplicity` lists the candidates' positions, simplest first. `mistaken` is empty unless
+    errors have costs.
+    """
 
     fold_names: tuple[str, ...]
     sizes: tuple[int, ...]
     names: tuple[str, ...]
     candidates: tuple[Candidate, ...]
     ordering: Ordering
+    by_simplicity: tuple[int, ...]
+    mistaken: tuple[Mistaken, ...]
     notes: tuple[str, ...]
 
 
-def read_folds(table: Table, measure: Measure) -> FoldTable:
+def read_folds(table: Table, measure: Measure, costs: Costs | None = None) -> FoldTable:
     notes = []
+    table = _names_first(without_remarks(table))
     if _has_folds_as_rows(table):
         table = table.transposed()
         notes.append("The folds were read from the rows, and the candidates from the columns.")
-    columns, rows, size_row, skipped = _find_parts(table)
-    if skipped:
-        notes.append(f"Left out, as neither a fold nor a candidate: {listed(skipped)}.")
+    table = _only_folds(with_kinds_in_names(table) if costs else table)
+    columns = range(1, len(table.header))
+    table, rows, size_row = _find_rows(table, 2 if costs else 1)
     if size_row is None and not is_per_record(measure):
         raise InputError(
             "The fold sizes are missing. Add a row that starts with “size” and gives each fold’s "
             "records. If the numbers are already per record, choose error rates or MSE."
         )
     sizes = () if size_row is None else tuple(_size(table, size_row, at) for at in columns)
-    leaves = _leaf_counts(table, rows)
-    labels = _labels(table, rows, leaves)
-    candidates = tuple(
-        summarise(
-            labels[at],
-            _values(table, row, columns, sizes, measure),
-            sizes,
-            measure,
-            leaves[at] if leaves else None,
-        )
-        for at, row in enumerate(rows)
-    )
+    mistaken: Sequence[Mistaken] = ()
+    if costs:
+        table, rows, mistaken = read_mistaken(table, rows, sizes)
+        values = [costs.of(each) for each in mistaken]
+    else:
+        values = [_values(table, row, columns, sizes, measure) for row in rows]
+    naming = read_names(table, rows)
     return FoldTable(
-        fold_names=tuple(_fold_name(table, column, at) for at, column in enumerate(columns, 1)),
+        fold_names=tuple(_fold_name(table, column) for column in columns),
         sizes=sizes,
         names=tuple(table.rows[row][0] for row in rows),
-        candidates=candidates,
-        ordering="leaves" if leaves else "rows",
-        notes=tuple(notes),
+        candidates=tuple(
+            summarise(label, row, sizes, measure, leaves)
+            for label, row, leaves in zip(naming.labels, values, naming.leaves, strict=True)
+        ),
+        ordering=naming.ordering,
+        by_simplicity=naming.by_simplicity,
+        mistaken=tuple(mistaken),
+        notes=(*reading_notes(table), *notes),
     )
+
+
+def _names_first(table: Table) -> Table:
+    header = table.header
+    if not header[0].lower().startswith("fold") or not _FOLD.fullmatch(header[0]):
+        return table
+    named = table.find_column(_NAMES)
+    if named is None:
+        raise table.fault(0, 0, "the first column must name the candidates, and this is a fold.")
+    return table.keeping([named, *(at for at in range(len(header)) if at != named)])
 
 
 def _has_folds_as_rows(table: Table) -> bool:
@@ -94,37 +105,39 @@ def _has_folds_as_rows(table: Table) -> bool:
     )
 
 
-def _find_parts(table: Table) -> tuple[list[int], list[int], int | None, list[str]]:
-    """The fold columns, the candidate rows, the size row, and the totals that were left out."""
-    columns = list(range(1, len(table.header)))
+def _only_folds(table: Table) -> Table:
+    columns = range(1, len(table.header))
     if not columns:
         raise InputError(
             "The table has only one column. Put the candidates in the first, and a fold in each "
             "of the others, separated by commas, semicolons or tabs."
         )
-    summaries = [column for column in columns if _SUMMARY.fullmatch(table.header[column])]
-    if summaries == columns:
-        if len(columns) > 1:
-            raise table.fault(0, 2, "the columns are all summaries. Keep just the CV error.")
-        summaries = []
+    folds = [column for column in columns if not SUMMARY.fullmatch(table.header[column])]
+    if not folds and len(columns) > 1:
+        raise table.fault(0, 2, "the columns are all summaries. Keep just the CV error.")
+    if len(folds) > MAX_FOLDS:
+        raise InputError(f"There are {len(folds)} folds, and the limit is {MAX_FOLDS}.")
+    return table.keeping([0, *folds]) if 0 < len(folds) < len(columns) else table
+
+
+def _find_rows(table: Table, rows_each: int) -> tuple[Table, list[int], int | None]:
+    """The table, noting any row of totals as left out; the candidates' rows; and the size row."""
     size_rows = [row for row in table.body if _SIZE.fullmatch(table.rows[row][0])]
     if len(size_rows) > 1:
         raise table.fault(size_rows[1], 0, "the fold sizes are given a second time.")
     totals = [row for row in table.body if _SUMMARY_ROW.fullmatch(table.rows[row][0])]
     rows = [row for row in table.body if row not in size_rows and row not in totals]
-    skipped = [table.header[at] for at in summaries] + [table.rows[at][0] for at in totals]
-    columns = [column for column in columns if column not in summaries]
-    if len(columns) > MAX_FOLDS:
-        raise InputError(f"There are {len(columns)} folds, and the limit is {MAX_FOLDS}.")
-    if len(rows) > MAX_CANDIDATES:
-        raise InputError(f"There are {len(rows):,} candidates, and the limit is {MAX_CANDIDATES}.")
+    if (count := len(rows) // rows_each) > MAX_CANDIDATES:
+        raise InputError(f"There are {count:,} candidates, and the limit is {MAX_CANDIDATES}.")
     if not rows:
         raise InputError("There is no candidate yet. Add a row with its leaves and its errors.")
-    return columns, rows, next(iter(size_rows), None), [quoted(name) for name in skipped]
+    if totals:
+        table = replace(table, left_out=(*table.left_out, *(table.rows[at][0] for at in totals)))
+    return table, rows, next(iter(size_rows), None)
 
 
-def _fold_name(table: Table, column: int, number: int) -> str:
-    name = table.header[column][:40] or str(number)
+def _fold_name(table: Table, column: int) -> str:
+    name = table.header[column][:40] or str(column)
     return f"Fold {name}" if name.isdigit() else name[0].upper() + name[1:]
 
 
@@ -135,33 +148,6 @@ def _size(table: Table, row: int, column: int) -> int:
     if size > MAX_FOLD_SIZE:
         raise table.fault(row, column, f"a fold can hold at most {MAX_FOLD_SIZE:,} records.")
     return size
-
-
-def _leaf_counts(table: Table, rows: Sequence[int]) -> list[int] | None:
-    """The candidates' leaves, if every one of them is named by its leaves."""
-    names = [table.text(row, 0) for row in rows]
-    spelled = [_LEAVES.fullmatch(name) for name in names]
-    if _OTHER_PARAMETER.fullmatch(table.header[0]):
-        return None
-    if not all(match or is_number(name) for match, name in zip(spelled, names, strict=True)):
-        return None
-    counts = []
-    for row, match in zip(rows, spelled, strict=True):
-        count = int(match[1]) if match else table.count(row, 0, "a number of leaves")
-        if not 1 <= count <= MAX_LEAVES:
-            raise table.fault(row, 0, f"a tree has from 1 to {MAX_LEAVES:,} leaves.")
-        counts.append(count)
-    return counts
-
-
-def _labels(table: Table, rows: Sequence[int], leaves: Sequence[int] | None) -> list[str]:
-    names = [table.rows[row][0] for row in rows]
-    if leaves:
-        names = [leaves_label(count) for count in leaves]
-    elif _OTHER_PARAMETER.fullmatch(table.header[0]):
-        names = [f"{table.header[0]} {name}" for name in names]
-    table.refuse_repeats(rows, 0, [name.casefold() for name in names], "candidate")
-    return names
 
 
 def _values(

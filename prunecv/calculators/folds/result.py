@@ -1,31 +1,44 @@
 """The fold calculator's result: as JSON, as a worked report, and as questions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from typing import cast
 
+from prunecv.calculators.folds.costs import Costs, Pricing
 from prunecv.calculators.folds.reading import FoldTable, read_folds
-from prunecv.calculators.model import Options, Report, rational, reading_notes, real
-from prunecv.core.folds import Average, Candidate, Comparison, Measure, Rule
+from prunecv.calculators.model import (
+    MOST_ASKED,
+    MOST_WORKED,
+    Report,
+    Source,
+    leading,
+    rational,
+    real,
+)
+from prunecv.calculators.options import Options
+from prunecv.core.folds import Average, Comparison, Measure, Rule
 from prunecv.core.selection import Tie
-from prunecv.exercises.fold_parts import mean_part, one_se_parts, pooled_part, refit_part
-from prunecv.exercises.model import Carry, Exercise, Part
+from prunecv.exercises.fold_parts import mean_part, pooled_part, refit_part
+from prunecv.exercises.model import Carry, Exercise, NumberPart, Part
 from prunecv.exercises.selection_part import minimum_of, selection_part
+from prunecv.exercises.spread_parts import Best, first_within, one_se_parts
 from prunecv.reading.errors import InputError
-from prunecv.reading.tables import Table
 from prunecv.worked import fold_averages, fold_choice, fold_displays
 from prunecv.worked.blocks import Block, Step, Text
 from prunecv.worked.fold_terms import Terms
 from prunecv.worked.notation import fixed, in_full, listed
-
-MOST_WORKED = 6
-MOST_ASKED = 10
+from prunecv.worked.spread import standard_error_step
 
 
-def solve(table: Table, options: Options) -> "FoldResult":
+def solve(source: Source, options: Options) -> "FoldResult":
     measure, rule = cast(Measure, options["measure"]), cast(Rule, options["rule"])
-    folds = read_folds(table, measure)
+    costs = None
+    if measure == "costs":
+        costs = Costs(
+            options.amount("fp_cost", "The cost of a false positive"),
+            options.amount("fn_cost", "The cost of a false negative"),
+        )
+    folds = read_folds(source.table, measure, costs)
     if rule == "one-se" and len(folds.fold_names) < 2:
         raise InputError(
             "The one-SE rule needs a standard error, and that needs at least two folds. Give each "
@@ -33,21 +46,23 @@ def solve(table: Table, options: Options) -> "FoldResult":
         )
     comparison = Comparison(
         sizes=folds.sizes,
-        candidates=tuple(sorted(folds.candidates, key=lambda candidate: candidate.leaves or 0)),
+        candidates=tuple(folds.candidates[at] for at in folds.by_simplicity),
         measure=measure,
         average=cast(Average, options["average"]) if folds.sizes else "mean",
         rule=rule,
         tie=cast(Tie, options["tie"]),
         ordering=folds.ordering,
     )
-    return FoldResult(folds, Terms(comparison), (*reading_notes(table), *folds.notes))
+    errors = [folds.mistaken[at] for at in folds.by_simplicity if costs]
+    pricing = Pricing(comparison, costs, errors) if costs else None
+    return FoldResult(folds, Terms(comparison), pricing)
 
 
 @dataclass(frozen=True)
 class FoldResult:
     table: FoldTable
     terms: Terms
-    reading_notes: tuple[str, ...]
+    pricing: Pricing | None
 
     def as_json(self) -> dict[str, object]:
         comparison = self.terms.comparison
@@ -78,61 +93,66 @@ class FoldResult:
             blocks.append(fold_displays.weights_figure(comparison, names))
         notes = self._notes()
         if len(comparison.candidates) > MOST_WORKED and comparison.folds > 1:
-            notes += (f"The working shows the leading {MOST_WORKED} candidates.",)
-        return Report(
-            f"Selected: {comparison.chosen.label}",
-            self._reason(),
-            notes,
-            (*blocks,),
-            self._steps(self._leading()),
-        )
+            notes.append(f"The working shows the leading {MOST_WORKED} candidates.")
+        if self.pricing:
+            notes += self.pricing.notes()
+        steps = self._steps(leading(comparison.scores, comparison.selection.chosen))
+        return Report(f"Selected: {comparison.chosen.label}", self._reason(), notes, blocks, steps)
 
     def questions(self) -> Exercise:
         terms, comparison = self.terms, self.terms.comparison
         # The first few, not the leading ones, which would give the choice away.
-        asked = comparison.candidates[:MOST_ASKED] if self._has_sums else ()
-        ask = pooled_part if comparison.average == "pooled" else mean_part
-        parts: list[Part] = [
-            ask(terms, each, f"What is the {terms.score} for {each.label}?") for each in asked
-        ]
-        carry = None
+        has_sums = comparison.sizes or comparison.folds > 1
+        asked = range(min(len(comparison.candidates), MOST_ASKED) if has_sums else 0)
         complete = len(asked) == len(comparison.candidates)
+        parts: list[Part] = [self._score_part(at) for at in asked]
+        carry = minimum_of(comparison, asked)
+        rule = f"if the lowest {terms.score} wins and a tie goes to the {terms.tie_winner}"
         if comparison.rule == "one-se":
-            parts += one_se_parts(
-                terms, len(parts), comparison.selection.best if complete else None
+            at = comparison.selection.best
+            best = Best(
+                comparison.best,
+                comparison.scores[at],
+                at if complete else None,
+                records=comparison.records,
             )
-            carry = (
-                Carry((*range(len(asked)), len(parts) - 1), _under_cut_off) if complete else None
-            )
-            rule = "by the one-SE rule"
-        else:
-            carry = minimum_of(comparison, range(len(asked))) if complete else None
-            rule = f"if the lowest {terms.score} wins and a tie goes to the {terms.tie_winner}"
+            parts += one_se_parts(best, len(parts))
+            carry, rule = Carry((*asked, len(parts) - 1), first_within), "by the one-SE rule"
         if len(comparison.candidates) > 1:
-            parts.append(selection_part(terms, f"Which candidate is selected {rule}?", carry=carry))
+            extra = self.pricing.choice_slips() if self.pricing else ()
+            asks = f"Which candidate is selected {rule}?"
+            parts.append(selection_part(terms, asks, extra, carry if complete else None))
         if len(comparison.sizes) > 1:
-            asks = "How many records is the final tree fitted to?"
+            asks = "How many records are used to fit the final tree?"
             parts.append(refit_part(comparison.records, comparison.sizes, asks))
         if not parts:
             raise InputError("A single rate leaves nothing to work out. Add a fold or a candidate.")
-        worked = [each for each in comparison.candidates if each in (*asked, comparison.chosen)]
-        return Exercise(tuple(map(Text, self._notes())), tuple(parts), self._steps(worked))
+        steps = self._steps(sorted({*asked, comparison.selection.chosen}))
+        return Exercise(tuple(map(Text, self._notes())), tuple(parts), steps)
 
-    @property
-    def _has_sums(self) -> bool:
-        return bool(self.terms.comparison.sizes) or self.terms.comparison.folds > 1
+    def _score_part(self, at: int) -> NumberPart:
+        terms, candidate = self.terms, self.terms.comparison.candidates[at]
+        ask = pooled_part if terms.comparison.average == "pooled" else mean_part
+        part = ask(terms, candidate, f"What is the {terms.score} for {candidate.label}?")
+        if self.pricing:
+            return replace(part, suspects=[*part.suspects, *self.pricing.score_slips(at)])
+        return part
 
-    def _notes(self) -> tuple[str, ...]:
+    def _notes(self) -> list[str]:
         comparison = self.terms.comparison
-        notes = list(self.reading_notes)
+        notes = list(self.table.notes)
         if comparison.ordering == "rows" and len(comparison.candidates) > 1:
             notes.append("The candidates have names, so they are taken as listed: simplest first.")
+        if comparison.ordering == "alpha":
+            notes.append("The candidates are penalties: a larger one gives a smaller tree.")
+        if self.pricing:
+            notes.append("The unit cost is the cost of the errors per record.")
         if not comparison.sizes:
             means = "the unweighted mean selects"
             if comparison.folds == 1:
                 means = "the mean selects, which with one column is the value as given"
             notes.append(f"Without a size row nothing can be pooled, so {means}.")
-        return tuple(notes)
+        return notes
 
     def _reason(self) -> Text:
         terms, comparison = self.terms, self.terms.comparison
@@ -156,17 +176,10 @@ class FoldResult:
             )
         return Text(f"It has the lowest {terms.score}, {score}.")
 
-    def _leading(self) -> Sequence[Candidate]:
-        comparison = self.terms.comparison
-        if len(comparison.candidates) <= MOST_WORKED:
-            return comparison.candidates
-        chosen = comparison.selection.chosen
-        ranked = sorted(enumerate(comparison.scores), key=lambda pair: (pair[0] != chosen, pair[1]))
-        return [comparison.candidates[at] for at, _ in sorted(ranked[:MOST_WORKED])]
-
-    def _steps(self, worked: Sequence[Candidate]) -> tuple[Step, ...]:
+    def _steps(self, positions: Sequence[int]) -> tuple[Step, ...]:
         terms, comparison = self.terms, self.terms.comparison
-        steps = []
+        worked = [comparison.candidates[at] for at in positions]
+        steps = [self.pricing.step(positions)] if self.pricing else []
         if comparison.sizes:
             steps += [
                 fold_averages.totals_step(terms, worked),
@@ -179,8 +192,14 @@ class FoldResult:
         if len(comparison.candidates) > 1:
             steps.append(fold_choice.comparison_step(terms))
         if comparison.rule == "one-se":
+            remark = "The folds are unequal, and this is the SE of the unweighted mean."
             steps += [
-                fold_averages.standard_error_step(terms, comparison.best),
+                standard_error_step(
+                    comparison.best,
+                    f"fold {terms.rate}s",
+                    terms.places,
+                    remark if comparison.unequal else "",
+                ),
                 fold_choice.one_se_step(terms),
             ]
         elif len(comparison.candidates) > 1:
@@ -190,8 +209,3 @@ class FoldResult:
             fold_choice.refit_step(terms, comparison.sizes),
             fold_choice.meaning_step(terms),
         )
-
-
-def _under_cut_off(values: Sequence[Fraction]) -> int | None:
-    """The first candidate at or below a cut-off, which is the last of the values."""
-    return next((at for at, score in enumerate(values[:-1]) if score <= values[-1]), None)

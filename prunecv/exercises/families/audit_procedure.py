@@ -23,7 +23,7 @@ from prunecv.exercises.procedure_order import pose_order
 from prunecv.exercises.procedures import Effect, Estimate, Fault, procedures
 from prunecv.exercises.stories import STORIES, StoryName
 from prunecv.worked.blocks import Items, Row, Sheet, Step, Strong, Text
-from prunecv.worked.notation import percent
+from prunecv.worked.notation import percent, percents
 
 FIND = "Follow the held-out records"
 EFFECT = "Work out the effect"
@@ -48,10 +48,15 @@ FAULTS_OF_CASE = {
         "training-as-test-error",
     ),
 }
+IDLE_CHANGES = (
+    "Run the same steps with ten random seeds, and average the results.",
+    "Use twice as many folds, so that each tree is fitted to more records.",
+    "Try more sizes of tree, so that the best size is not missed.",
+)
 BIASES = {
     "low": "It tends to be too low.",
     "high": "It tends to be too high.",
-    "none": "It has no systematic tendency either way.",
+    "none": "It is approximately unbiased.",
 }
 
 
@@ -115,7 +120,8 @@ def draw(dice: Dice, case: str) -> Given:
 def pose(given: Given) -> Exercise:
     comparison = compare_rates(given.leaves, given.percentages)
     story, dice = STORIES[given.story], Dice(str(given.shuffle))
-    rows = tuple(Row((tree.label, percent(tree.mean))) for tree in comparison.candidates)
+    labels = [tree.label for tree in comparison.candidates]
+    rows = tuple(map(Row, zip(labels, percents(comparison.scores), strict=True)))
     results = Sheet("What the cross-validation gave", ("Tree", "CV error"), rows)
     if given.fault == "order":
         return pose_order(story, given.folds, comparison, results, dice)
@@ -125,7 +131,7 @@ def pose(given: Given) -> Exercise:
     if given.grouped:
         data = (
             f"The data hold several similar {story.records} for each {story.owner}, and the tree "
-            f"will only be used where the {story.owner} is new."
+            f"will be used only where the {story.owner} is not in the data."
         )
     effect = (fault.effects if fault else procedures().sound)[given.estimate]
     return Exercise(
@@ -178,7 +184,12 @@ def _step_part(reasons: list[str], faulty: int | None) -> ChoicePart:
     if faulty is not None:
         verdict = "One step is unsound. Ask of each which records it learns from, and what for."
     options.append(Option("None of them", verdict, faulty is None, "missed-fault"))
-    return choice("Which is the first step, if any, that is unsound?", options, FIND)
+    return choice(
+        "Which is the first step, if any, that is unsound? A step is unsound if it biases an error "
+        "estimate, adds needless noise to the comparison of sizes, or wastes training records.",
+        options,
+        FIND,
+    )
 
 
 def _acquittal(at: int, faulty: int | None, why: str) -> str:
@@ -189,17 +200,20 @@ def _acquittal(at: int, faulty: int | None, why: str) -> str:
 
 
 def _bias_part(given: Given, comparison: Comparison, effect: Effect, dice: Dice) -> ChoicePart:
-    records = STORIES[given.story].records
+    story = STORIES[given.story]
+    future = (
+        f"{story.records} from a new {story.owner}" if given.grouped else f"new {story.records}"
+    )
     asks = (
-        "Take the error rate that is quoted in step 8, as an estimate of the final tree’s error "
-        f"rate on new {records}. How does it behave?"
+        f"The figure quoted in step 8 estimates the final tree’s error rate on {future}. Is it "
+        "biased? Ignore any gain from fitting the final tree to more records."
     )
     advice = "Ask whether the records behind that figure helped to fit the tree or to choose it."
     if given.estimate == "cv":
         asks = (
-            f"Take the CV error of one size named in advance, say "
-            f"{comparison.candidates[-1].label}, as an estimate of how the fold trees of that size "
-            f"would do on new {records}. How does it behave?"
+            f"Take one size named in advance, {comparison.candidates[-1].label}. Its CV error of "
+            f"{percent(comparison.scores[-1])} estimates the average error rate, on {future}, of "
+            "the trees of that size that the cross-validation scored. Is it biased?"
         )
         advice = "Ask what went into that figure, and whether the held-out fold shaped the trees."
     options = []
@@ -232,13 +246,14 @@ def _repair_part(given: Given, fault: Fault | None, dice: Dice) -> ChoicePart:
     ]
     if fault:
         options.append(Option(_told(given, fault.repair), _told(given, fault.why), right=True))
-        again = "Repeating a procedure averages out its noise, and repeats its fault every time."
+        again = "That changes the procedure, but it leaves the unsound step as it was."
         nothing = Option("Nothing needs to change.", "One step is unsound.", mistake="missed-fault")
     else:
-        again = "That would steady the figures a little, but nothing here is unsound."
+        again = "That would do no harm, but nothing here is unsound."
         nothing = Option("Nothing needs to change.", "Every step is sound.", right=True)
-    repeat = "Run the same steps with ten random seeds, and average the results."
-    options.append(Option(repeat, again, mistake="repeated-instead-of-repaired" if fault else None))
+    # More folds or more seeds do reduce the noise that unshared folds add, so they would be right.
+    idle = dice.pick(IDLE_CHANGES[-1:] if given.fault == "different-folds" else IDLE_CHANGES)
+    options.append(Option(idle, again, mistake="changed-without-repair" if fault else None))
     asks = "Which change, if any, is needed to make the procedure sound?"
     return choice(asks, [*dice.shuffled(options), nothing], REPAIR)
 
@@ -274,7 +289,7 @@ def _solution(
         ),
         Step(
             REPAIR,
-            (Text("A repair changes the step that is unsound. More repetitions cannot do that."),),
+            (Text("A repair changes the unsound step. More folds or sizes leave it as it is."),),
             (repair,),
         ),
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import accumulate, pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -34,7 +35,7 @@ from prunecv.worked.fold_averages import division_step, totals_step
 from prunecv.worked.fold_choice import MEANING, comparison_step, meaning_step, refit_step, tie_step
 from prunecv.worked.fold_displays import fold_names
 from prunecv.worked.fold_terms import Terms
-from prunecv.worked.notation import leaves_label, percent
+from prunecv.worked.notation import leaves_label, percents
 
 Shuffle = Annotated[tuple[int, ...], Field(min_length=4, max_length=4)]
 
@@ -78,9 +79,7 @@ def draw(dice: Dice, case: str) -> Given:
         sizes = draw_sizes(dice, dice.between(3, 5), equal=not dice.one_in(3))
     records = sum(sizes)
     totals = draw_curve(dice, len(leaves), records, case.removeprefix("percent-"))
-    training = [totals[0] - dice.between(1, 4)]
-    for cv_total in totals[1:]:
-        training.append(min(training[-1] - dice.between(2, 5), cv_total - dice.between(2, 6)))
+    training = _training_errors(dice, leaves, totals)
     if training[-1] < 2:
         raise RedrawError
     return Given(
@@ -92,6 +91,15 @@ def draw(dice: Dice, case: str) -> Given:
         order=dice.shuffled(range(4)) if in_percent else (0, 1, 2, 3),
         story=dice.pick(list(STORIES)),
     )
+
+
+def _training_errors(dice: Dice, leaves: Leaves, totals: Counts) -> list[int]:
+    """Below the CV errors, and falling by no more for each further leaf, as pruning ensures."""
+    gains = sorted((dice.between(1, 3) for _ in leaves[1:]), reverse=True)
+    drops = [gain * (high - low) for gain, (low, high) in zip(gains, pairwise(leaves), strict=True)]
+    fallen = [0, *accumulate(drops)]
+    first = min(map(sum, zip(totals, fallen, strict=True))) - dice.between(1, 4)
+    return [first - drop for drop in fallen]
 
 
 def _spread(dice: Dice, errors: int, sizes: Sizes) -> Counts:
@@ -124,9 +132,9 @@ def pose(given: Given) -> Exercise:
         steps[:0] = [totals_step(terms, trees), division_step(terms, trees)]
         middle = _error_part(terms)
     else:
-        middle = _meaning_part(given, percent(min(comparison.scores)))
+        middle = _meaning_part(given)
     steps += [refit_step(terms, given.sizes), meaning_step(terms)]
-    asks = "How many records is the final tree, the one that will be put to use, fitted to?"
+    asks = "No test set is kept. How many records are used to fit the final tree?"
     return Exercise(
         prompt=(
             Text(
@@ -163,10 +171,9 @@ def _counts_sheet(given: Given, comparison: Comparison) -> Sheet:
 
 
 def _rates_sheet(given: Given, comparison: Comparison) -> Sheet:
-    rows = [
-        Row((tree.label, percent(tree.mean), percent(Fraction(training, sum(given.sizes)))))
-        for tree, training in zip(comparison.candidates, given.training, strict=True)
-    ]
+    labels = [tree.label for tree in comparison.candidates]
+    training = percents([Fraction(count, sum(given.sizes)) for count in given.training])
+    rows = map(Row, zip(labels, percents(comparison.scores), training, strict=True))
     return Sheet("Error rates, exactly", ("Tree", "Pooled CV", "Training"), tuple(rows))
 
 
@@ -190,10 +197,10 @@ def _error_part(terms: Terms) -> Part:
     return replace(part, carry=Carry((0,), lambda chosen: comparison.scores[int(chosen[0])]))
 
 
-def _meaning_part(given: Given, minimum: str) -> ChoicePart:
+def _meaning_part(given: Given) -> ChoicePart:
     options = [
         Option(
-            "It tends to understate the error on new records, since it was picked as the lowest.",
+            "It tends to be optimistic, since it was picked as the lowest of several estimates.",
             "A size can come lowest partly by luck, and that luck does not carry to new records.",
             right=True,
         ),
@@ -216,7 +223,7 @@ def _meaning_part(given: Given, minimum: str) -> ChoicePart:
             mistake="cv-as-guarantee",
         ),
     ]
-    asks = f"The lowest pooled CV error is {minimum}. Which statement about it is right?"
+    asks = "Which statement about the selected size’s CV error is right?"
     return choice(asks, [options[at] for at in given.order], MEANING)
 
 

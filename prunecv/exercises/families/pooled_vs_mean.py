@@ -101,7 +101,7 @@ def pose(given: Given) -> Exercise:
     return Exercise(
         prompt=(
             Text(
-                f"{story.opening} It compares two pruned trees, A and B, by "
+                f"{story.opening} It compares two sizes of tree, A and B, by "
                 f"{comparison.folds}-fold cross-validation on the same folds of {story.records}."
             ),
             given_sheet(comparison, "Misclassified records in each held-out fold"),

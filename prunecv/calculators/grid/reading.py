@@ -1,0 +1,152 @@
+"""A table of settings by folds, into each setting's scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from prunecv.calculators.model import reading_notes
+from prunecv.core.exact import Exact, mean
+from prunecv.core.folds import Candidate, summarise
+from prunecv.reading.columns import SUMMARY, check_rows, without_remarks, words
+from prunecv.reading.errors import InputError, quoted
+from prunecv.reading.numbers import is_number, read_number
+from prunecv.reading.tables import Table
+
+MAX_SETTINGS = 200
+MAX_FOLDS = 100
+MAX_SPLITS = 50
+MAX_SCORES = 20_000
+
+FOLD = words(r"(fold|f|k|cv) ?\d+|\d+|split\d+ test score")
+_SPLIT = words("split|repeat|repetition")
+_SECOND = words(r"((fit|run|training) ?)?(time|seconds)\b.*|cost|memory|leaves|nodes")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`scores.rates` holds all its scores, a split after a split."""
+
+    values: tuple[str, ...]
+    scores: Candidate
+    second: Exact | None
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.values)
+
+
+@dataclass(frozen=True)
+class ScoreGrid:
+    """`splits` is empty without a split column, and `second` without a second score."""
+
+    parameters: tuple[str, ...]
+    settings: tuple[Setting, ...]
+    folds: int
+    splits: tuple[str, ...]
+    second: str
+    notes: tuple[str, ...]
+
+    def split_mean(self, setting: Setting, split: int) -> Exact:
+        return mean(setting.scores.rates[split * self.folds : (split + 1) * self.folds])
+
+
+@dataclass(frozen=True)
+class _Columns:
+    parameters: list[int]
+    folds: list[int]
+    split: int | None
+    second: int | None
+
+
+def read_grid(table: Table, second: str) -> ScoreGrid:
+    table = without_remarks(table)
+    check_rows(table, "settings", MAX_SCORES)
+    table = table.keeping(
+        [at for at, name in enumerate(table.header) if not _is_summary(name, second)]
+    )
+    columns = _find_columns(table, second)
+    by_setting: dict[tuple[Exact | str, ...], list[int]] = {}
+    for row in table.body:
+        key = tuple(_identity(table.text(row, column)) for column in columns.parameters)
+        by_setting.setdefault(key, []).append(row)
+    splits = _split_names(table, columns.split)
+    for count, most, what in (
+        (len(by_setting), MAX_SETTINGS, "settings"),
+        (len(columns.folds), MAX_FOLDS, "folds"),
+        (len(splits), MAX_SPLITS, "splits"),
+        (len(table.body) * len(columns.folds), MAX_SCORES, "scores"),
+    ):
+        if count > most:
+            raise InputError(f"There are {count:,} {what}, and the limit is {most:,}.")
+    return ScoreGrid(
+        parameters=tuple(table.header[column] for column in columns.parameters),
+        settings=tuple(_setting(table, columns, rows, splits) for rows in by_setting.values()),
+        folds=len(columns.folds),
+        splits=tuple(splits.values()),
+        second="" if columns.second is None else table.header[columns.second],
+        notes=tuple(reading_notes(table)),
+    )
+
+
+def _is_summary(heading: str, second: str) -> bool:
+    wanted = heading.casefold() == second.casefold() or _SECOND.fullmatch(heading)
+    return bool(SUMMARY.fullmatch(heading)) and not wanted
+
+
+def _identity(value: str) -> Exact | str:
+    return read_number(value, "point") if is_number(value) else value.casefold()
+
+
+def _find_columns(table: Table, second_name: str) -> _Columns:
+    header = table.header
+    folds = [at for at, name in enumerate(header) if FOLD.fullmatch(name)]
+    if not folds:
+        raise InputError("No column is headed as a fold. Head the scores “fold 1”, “fold 2”, …")
+    split = table.find_column(_SPLIT)
+    others = [at for at in range(len(header)) if at not in folds and at != split]
+    if not others:
+        raise InputError(
+            "No column names the settings. Add one, such as “depth”, before the folds."
+        )
+    seconds = [at for at in others if _SECOND.fullmatch(header[at])]
+    if second_name:
+        named = [at for at in others if header[at].casefold() == second_name.casefold()]
+        if not named and second_name.lower() != "none":
+            raise InputError(
+                f"The second score is {quoted(second_name)}, and no column is headed so."
+            )
+        seconds = named + [at for at in seconds if named and at not in named]
+    parameters = [at for at in others if at not in seconds] or [seconds.pop(0)]
+    for at in parameters:
+        if folds[0] < at < folds[-1] or (not header[at] and at > folds[0]):
+            raise table.fault(0, at, "this column is among the folds, but is not headed as one.")
+    return _Columns(parameters, folds, split, next(iter(seconds), None))
+
+
+def _split_names(table: Table, column: int | None) -> dict[str, str]:
+    if column is None:
+        return {}
+    return {table.text(row, column).casefold(): table.rows[row][column] for row in table.body}
+
+
+def _setting(
+    table: Table, columns: _Columns, rows: Sequence[int], splits: dict[str, str]
+) -> Setting:
+    first = columns.parameters[0]
+    keys = [
+        "" if columns.split is None else table.rows[row][columns.split].casefold() for row in rows
+    ]
+    table.refuse_repeats(rows, first, keys, "setting")
+    for key, name in splits.items():
+        if key not in keys:
+            raise table.fault(rows[0], first, f"this setting has no row for split {quoted(name)}.")
+    in_order = [rows[keys.index(key)] for key in splits] or rows
+    values = tuple(table.rows[rows[0]][column] for column in columns.parameters)
+    label = ", ".join(
+        f"{table.header[column]} {value}".strip() if is_number(value) else value
+        for column, value in zip(columns.parameters, values, strict=True)
+    )
+    scores = [table.number(row, column) for row in in_order for column in columns.folds]
+    second = None
+    if columns.second is not None:
+        second = mean([table.number(row, columns.second) for row in rows])
+    return Setting(values, summarise(label, scores, (), "rates"), second)

@@ -1,0 +1,139 @@
+"""What an rpart table says."""
+
+from fractions import Fraction
+
+from prunecv.calculators.output.model import Choice, Entry, Output, literal, safely_between
+from prunecv.core.exact import Exact
+from prunecv.exercises.model import Mistake, NumberPart
+from prunecv.reading.r_output import CpTable
+from prunecv.worked.blocks import Block, Formula, Step, Text
+from prunecv.worked.notation import approximately, fixed, leaves_label, places_for, short
+
+ABSOLUTE = "Turn relative error into absolute"
+
+GLOSSARY = {
+    "CP": "The smallest cp that gives this row’s tree. It is α over the root’s risk.",
+    "nsplit": "The number of splits. A tree has one more leaf than that.",
+    "rel error": "The training risk, as a share of the root’s. It falls with every split.",
+    "xerror": "The cross-validated risk, also as a share of the root’s training risk.",
+    "xstd": "The standard error of xerror, found from the records and not from the folds.",
+}
+NO_CV = (
+    "The table has no xerror column, so rpart did not cross-validate, and the training error "
+    "cannot choose a size. Fit again with xval = 10."
+)
+
+
+def explain(table: CpTable, root_error: Exact | None) -> Output:
+    """`root_error` is the root's risk per record, for a table that does not state it."""
+    if table.root_risk is not None and table.records:
+        root_error = Fraction(table.root_risk, table.records)
+    columns = table.columns
+    entries = [_entry(table, row, root_error) for row in range(len(columns["cp"]))]
+    relative = [name for name in ("rel error", "xerror", "xstd") if name in columns]
+    absolute = ["Training error", *["CV error"] * ("xerror" in columns)] if root_error else []
+    no_root = "This output lacks the root node error. Enter it to get absolute errors."
+    return Output(
+        format="rpart",
+        entries=entries,
+        by_simplicity=range(len(entries)) if "xerror" in columns else (),
+        header=("Tree", "CP", *relative, *absolute),
+        glossary={name: text for name, text in GLOSSARY.items() if name.lower() in columns},
+        quantity="xerror",
+        axis="Leaves",
+        choose=lambda row: _choose(table, row, root_error),
+        slips=lambda row: _slips(table, row),
+        no_cv="" if "xerror" in columns else NO_CV,
+        no_se="" if "xstd" in columns else "The table has no xstd column.",
+        se_source="Its xstd",
+        notes=() if root_error else (no_root,),
+    )
+
+
+def _entry(table: CpTable, row: int, root_error: Exact | None) -> Entry:
+    values = {name: column[row] for name, column in table.columns.items()}
+    leaves, xerror, xstd = int(values["nsplit"]) + 1, values.get("xerror"), values.get("xstd")
+    shown = [values[name] for name in ("rel error", "xerror", "xstd") if name in values]
+    cells = [fixed(values["cp"], places_for(table.columns["cp"]) + 1), *map(fixed, shown)]
+    if root_error:
+        cells += [fixed(value * root_error, places_for([root_error])) for value in shown[:2]]
+    return Entry(
+        label=leaves_label(leaves),
+        leaves=leaves,
+        value=xerror,
+        cells=tuple(cells),
+        tick=str(leaves),
+        se_squared=None if xstd is None else xstd**2,
+        training=values["rel error"],
+        details={
+            "cp": float(values["cp"]),
+            "absolute": float(xerror * root_error) if root_error and xerror is not None else None,
+        },
+    )
+
+
+def _choose(table: CpTable, row: int, root_error: Exact | None) -> Choice:
+    cps = table.columns["cp"]
+    low = max(cps[row], 0)
+    high = cps[row - 1] if row else max(1, 2 * low)
+    span = f"from {short(low)} up to {short(high)}" if row else f"from {short(low)} up"
+    remark = (
+        f"Any cp {span} gives this tree. The printed ends are rounded and can fall on the wrong "
+        "side, so the line uses a value well inside."
+    )
+    if not row and table.columns["nsplit"][0]:
+        high, remark = low * Fraction(101, 100), "The row above is missing, so check the size."
+    elif low >= high:
+        remark = "Two rows have the same CP as printed. Print more digits, or check the size."
+    code = f"prune({table.fit}, cp = {literal(safely_between(low, high))})"
+    remarks: list[Block] = [Text(remark)]
+    if table.root_risk:
+        alpha = low * table.root_risk
+        remarks.append(
+            Text(f"In units of risk per leaf, α starts at {fixed(alpha, places_for([alpha]))}.")
+        )
+    if not root_error:
+        return Choice(code, remarks)
+    xerror = table.columns["xerror"][row]
+    absolute, places = xerror * root_error, places_for([xerror * root_error])
+    idea = Text(
+        "rpart divides every error by the root’s. Multiply by the root node error to undo that."
+    )
+    product = Formula(
+        rf"{short(xerror)}\times {short(root_error)}{approximately(absolute, places)}", "CV error"
+    )
+    part = NumberPart(
+        asks="What is the selected tree’s cross-validation error per record?",
+        key=absolute,
+        step=ABSOLUTE,
+        places=places,
+        irrational=True,
+        suspects=[
+            Mistake(
+                "relative-as-absolute", xerror, "That is xerror, which is relative to the root."
+            ),
+            Mistake(
+                "lowest-training-error",
+                table.columns["rel error"][row] * root_error,
+                "That comes from rel error, the training error. The CV error comes from xerror.",
+            ),
+        ],
+    )
+    return Choice(code, remarks, [Step(ABSOLUTE, (idea,), (product,))], [part])
+
+
+def _slips(table: CpTable, row: int) -> list[Mistake]:
+    splits = table.columns["nsplit"]
+    return [
+        Mistake(
+            "counted-splits",
+            splits[row],
+            "That is nsplit. A tree has one more leaf than splits.",
+            True,
+        ),
+        Mistake(
+            "lowest-training-error",
+            splits[-1] + 1,
+            "That tree has the lowest rel error, as the largest always does. Go by xerror.",
+        ),
+    ]

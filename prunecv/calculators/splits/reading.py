@@ -1,0 +1,79 @@
+"""A table of class counts by split and side, into checked splits."""
+
+from collections.abc import Sequence
+
+from prunecv.reading.columns import SUMMARY, check_rows, without_remarks, words
+from prunecv.reading.errors import InputError
+from prunecv.reading.numbers import is_number
+from prunecv.reading.tables import Table
+from prunecv.worked.impurity import Split
+
+MAX_ROWS = 200
+MAX_CLASSES = 20
+MAX_COUNT = 10_000_000
+
+_SPLIT, _SIDE = words("split|candidate"), words("side|child|branch|node")
+_TOTAL = words("n|size|records")
+
+
+def read_splits(table: Table) -> tuple[Table, list[Split]]:
+    """The table with its classes from the third column on, and its splits."""
+    table = _arranged(without_remarks(table))
+    groups: dict[str, list[int]] = {}
+    for row in table.body:
+        groups.setdefault(table.text(row, 0).casefold(), []).append(row)
+    splits = [_read_split(table, rows) for rows in groups.values()]
+    for split, rows in zip(splits, groups.values(), strict=True):
+        _check_parent(table, split, splits[0], rows[0])
+    return table, splits
+
+
+def _arranged(table: Table) -> Table:
+    """The split, the side, and then the classes."""
+    check_rows(table, "children", MAX_ROWS)
+    named = [table.find_column(_SPLIT), table.find_column(_SIDE)]
+    if any(table.header) and named[1] is None and all(map(is_number, table.rows[1][1:2])):
+        raise InputError("No column is headed “side”. Add one that says left or right.")
+    rest = [at for at in range(len(table.header)) if at not in named]
+    labels = [rest.pop(0) if column is None and rest else column or 0 for column in named]
+    classes = [
+        at for at in rest if not (SUMMARY.fullmatch(table.header[at]) or _is_total(table, at, rest))
+    ]
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        raise InputError(
+            f"After “split” and “side” the table needs a column for each of 2 to {MAX_CLASSES} "
+            f"classes, and it has {len(classes)}."
+        )
+    return table.keeping([*labels, *classes])
+
+
+def _is_total(table: Table, column: int, columns: Sequence[int]) -> bool:
+    """Beside Y, a column headed N is a class."""
+    beside_y = any(table.header[at].lower() == "y" for at in columns)
+    return bool(_TOTAL.fullmatch(table.header[column])) and len(columns) > 2 and not beside_y
+
+
+def _read_split(table: Table, rows: Sequence[int]) -> Split:
+    sides = [table.text(row, 1) for row in rows]
+    table.refuse_repeats(rows, 1, [side.casefold() for side in sides], "side")
+    if len(rows) < 2:
+        raise table.fault(rows[0], 1, "this split has only one side. Add a row for the other.")
+    children = []
+    for row in rows:
+        counts = [table.count(row, at, "a class count") for at in range(2, len(table.header))]
+        if not 1 <= sum(counts) <= MAX_COUNT:
+            raise table.fault(row, 2, f"a side must hold from 1 to {MAX_COUNT:,} records.")
+        children.append(counts)
+    name = table.rows[rows[0]][0]
+    return Split(name, f"split {name}" if len(name) <= 2 else name, tuple(sides), tuple(children))
+
+
+def _check_parent(table: Table, split: Split, first: Split, row: int) -> None:
+    for column, (own, wanted) in enumerate(zip(split.parent, first.parent, strict=True), start=2):
+        if own != wanted:
+            raise table.fault(
+                row,
+                column,
+                f"this split’s sides hold {own:,} of the class, and those of {first.label} hold "
+                f"{wanted:,}. Competing splits must divide the same records.",
+            )

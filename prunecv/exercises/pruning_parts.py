@@ -1,0 +1,170 @@
+"""Questions on tree scores, breakpoints and weakest links, with their mistakes."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from prunecv.core.exact import Exact
+from prunecv.core.pruning import Subtree, best_subtree
+from prunecv.core.selection import by_minimum
+from prunecv.exercises.model import Carry, ChoicePart, Mistake, NumberPart, first_best
+from prunecv.worked.links import STRENGTHS, Pruning, cut_title
+from prunecv.worked.notation import leaves_label, places_for, short
+from prunecv.worked.pruning import BREAKPOINTS, SCORES, WINNER
+
+
+def _misscored(tree: Subtree, alpha: Exact, records: int | None) -> dict[str, tuple[Exact, str]]:
+    risk, leaves = tree.risk, tree.leaves
+    slips: dict[str, tuple[Exact, str]] = {
+        "counted-splits": (
+            risk + alpha * (leaves - 1),
+            "You probably charged α for each split. A tree has one more leaf than it has splits.",
+        ),
+        "counted-all-nodes": (
+            risk + alpha * (2 * leaves - 1),
+            "You probably charged α for every node. Only the leaves count.",
+        ),
+        "added-alpha-once": (
+            risk + alpha,
+            "You probably added α once. It is charged for each leaf.",
+        ),
+        "no-penalty": (risk, "That goes by the risk alone. The score adds α for each leaf."),
+        "subtracted-penalty": (
+            risk - alpha * leaves,
+            "You probably subtracted the penalty. Leaves are a cost, so it is added.",
+        ),
+    }
+    if records:
+        slips["risk-per-record"] = (
+            Fraction(risk, records) + alpha * leaves,
+            f"You probably divided the risk by the {records:,} records. α goes with the total.",
+        )
+    return slips
+
+
+def score_part(tree: Subtree, alpha: Exact, records: int | None) -> NumberPart:
+    slips = _misscored(tree, alpha, records)
+    return NumberPart(
+        asks=f"At α = {short(alpha)}, what is the score with {leaves_label(tree.leaves)}?",
+        key=tree.score(alpha),
+        step=SCORES,
+        places=places_for([tree.score(alpha)]),
+        suspects=[Mistake(name, value, why) for name, (value, why) in slips.items()],
+    )
+
+
+def winner_part(trees: Sequence[Subtree], alpha: Exact, scored: bool) -> ChoicePart:
+    """`trees` come smallest first. If they were `scored`, the parts before this one did that."""
+    best = best_subtree(trees, alpha)
+    tie = "That tree shares the lowest score, and a tie goes to the smaller tree."
+    suspects = [
+        Mistake("kept-larger-at-breakpoint", at, tie, targeted=True)
+        for at, tree in enumerate(trees)
+        if tree != best and tree.score(alpha) == best.score(alpha)
+    ]
+    closest_fit = by_minimum([tree.risk for tree in trees]).chosen
+    suspects.append(
+        Mistake("no-penalty", closest_fit, _misscored(best, alpha, None)["no-penalty"][1])
+    )
+    return ChoicePart(
+        asks="Which subtree does that α select? A tie goes to the smaller.",
+        key=trees.index(best),
+        step=WINNER,
+        options=tuple(leaves_label(tree.leaves) for tree in trees),
+        reasons=tuple(
+            "No subtree has a lower score." if tree == best else "Another subtree scores lower."
+            for tree in trees
+        ),
+        suspects=suspects,
+        carry=Carry(tuple(range(len(trees))), lambda scores: by_minimum(scores).chosen)
+        if scored
+        else None,
+    )
+
+
+def _undivided(large: Subtree, small: Subtree) -> list[Mistake]:
+    added = small.risk - large.risk
+    return [
+        Mistake(
+            "did-not-divide",
+            added,
+            "That is all the risk that the pruning adds. α is a price per leaf, so divide by the "
+            "leaves that go.",
+        ),
+        Mistake(
+            "divided-by-leaves",
+            Fraction(added, large.leaves),
+            f"You probably divided by all {large.leaves} leaves. Divide by those that go.",
+        ),
+    ]
+
+
+def breakpoint_part(trees: Sequence[Subtree], large: Subtree, small: Subtree) -> NumberPart:
+    neighbour = max(tree for tree in trees if tree.leaves < large.leaves)
+    next_size = Mistake(
+        "compared-neighbours-only",
+        large.crossing(neighbour),
+        f"That is where it ties with {leaves_label(neighbour.leaves)}. A still smaller subtree "
+        "overtakes it sooner.",
+        targeted=True,
+    )
+    return NumberPart(
+        asks="As α grows from there, at what α does the selection next change?",
+        key=large.crossing(small),
+        step=BREAKPOINTS,
+        places=places_for([large.crossing(small)]),
+        suspects=[next_size, *_undivided(large, small)],
+    )
+
+
+def strength_part(pruning: Pruning, node: int) -> NumberPart:
+    tree, stage = pruning.tree, pruning.stages[0]
+    risk = tree.risks[node]
+    own_split = Mistake(
+        "children-for-leaves",
+        risk - sum(tree.risks[child] for child in tree.children[node]),
+        "That is what the node’s own split saves. Its branch runs all the way down to the leaves.",
+    )
+    return NumberPart(
+        asks=f"In the whole tree, what is g(t) at {pruning.names[node]}?",
+        key=stage.links[node],
+        step=STRENGTHS,
+        places=places_for([stage.links[node]]),
+        suspects=[own_split, *_undivided(stage.branches[node], Subtree(1, risk))],
+    )
+
+
+def first_cut_part(pruning: Pruning, scored_by: Sequence[int]) -> ChoicePart:
+    stage = pruning.stages[0]
+    nodes, strengths = list(stage.links), list(stage.links.values())
+    bottom = [at for at, node in enumerate(nodes) if stage.branches[node].leaves == 2]
+    suspects = [
+        Mistake(
+            "only-bottom-splits",
+            min(bottom, key=strengths.__getitem__),
+            "That is the weakest split at the bottom. A node higher up can be weaker still.",
+        ),
+        Mistake(
+            "cut-strongest-link",
+            strengths.index(max(strengths)),
+            "That link saves the most for each leaf. Pruning starts with the one that saves least.",
+        ),
+    ]
+    names = [pruning.names[node] for node in nodes]
+    asks = "Which is the weakest link?"
+    return first_best(asks, names, strengths, cut_title(1), "has a smaller g", suspects, scored_by)
+
+
+def second_cut_part(pruning: Pruning) -> NumberPart:
+    first, second, third = pruning.stages[:3]
+    stale = Mistake(
+        "did-not-recompute",
+        min(first.links[node] for node in second.links),
+        "That g belongs to the whole tree. A cut changes the branch of every node above it.",
+    )
+    return NumberPart(
+        asks="Once the weakest links are cut, at what α does the next cut come?",
+        key=third.alpha,
+        step=cut_title(2),
+        places=places_for([third.alpha]),
+        suspects=[stale],
+    )

@@ -1,0 +1,104 @@
+"""Questions on the standard error and the one-SE rule's cut-off, with their mistakes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from prunecv.core.exact import root
+from prunecv.core.folds import Candidate
+from prunecv.exercises.model import Carry, Mistake, NumberPart
+from prunecv.worked.fold_choice import ONE_SE
+from prunecv.worked.notation import places_for
+from prunecv.worked.spread import STANDARD_ERROR
+
+
+@dataclass(frozen=True)
+class Best:
+    """The best candidate and its score. `sign` is −1 where higher is better.
+
+    `asked_at` is the part that asked for its score, if one did.
+    """
+
+    candidate: Candidate
+    score: Fraction
+    asked_at: int | None
+    sign: int = 1
+    records: int = 0
+
+
+def one_se_parts(best: Best, position: int) -> list[NumberPart]:
+    """The SE, which will stand at `position` among the parts, and the cut-off that follows it."""
+    score, sign, se = best.score, best.sign, best.candidate.se or Fraction(0)
+    places = places_for([score, se])
+    slips = _spread_slips(best)
+    better, side = ("Lower", "above") if sign > 0 else ("Higher", "below")
+    wrong_side = Mistake(
+        "cut-off-on-wrong-side",
+        score - sign * se,
+        f"{better} is better here, so the allowance of one SE goes {side} the best value.",
+    )
+    carry = Carry((position,), lambda given: score + sign * given[0])
+    if best.asked_at is not None:
+        carry = Carry((best.asked_at, position), lambda given: given[0] + sign * given[1])
+    return [
+        NumberPart(
+            asks="What is the SE of the best candidate, or of the simplest one if several are "
+            "best? Use the sample standard deviation of its folds.",
+            key=se,
+            step=STANDARD_ERROR,
+            suspects=slips,
+            places=places,
+            irrational=True,
+        ),
+        NumberPart(
+            asks="What is the one-SE rule’s cut-off?",
+            key=score + sign * se,
+            step=ONE_SE,
+            suspects=[
+                wrong_side,
+                *(Mistake(slip.name, score + sign * slip.value, slip.feedback) for slip in slips),
+            ],
+            places=places,
+            irrational=True,
+            carry=carry,
+        ),
+    ]
+
+
+def first_within(values: Sequence[Fraction], sign: int = 1) -> int | None:
+    """The first candidate on the good side of a cut-off, which is the last of the values."""
+    *scores, cut_off = values
+    return next((at for at, score in enumerate(scores) if sign * score <= sign * cut_off), None)
+
+
+def _spread_slips(best: Best) -> list[Mistake]:
+    folds, variance = len(best.candidate.rates), best.candidate.variance or Fraction(0)
+    slips = [
+        Mistake(
+            "sd-for-se",
+            root(variance),
+            f"You probably used the standard deviation of the {folds} folds. Their mean varies "
+            f"less than a single fold does: divide by √{folds}.",
+        ),
+        Mistake(
+            "population-sd",
+            root(variance * (folds - 1) / folds**2),
+            f"You probably divided the squared deviations by {folds}. The sample variance "
+            f"divides by {folds - 1}.",
+        ),
+        Mistake(
+            "se-divided-by-folds",
+            root(variance) / folds,
+            f"You probably divided the standard deviation by {folds} instead of by √{folds}.",
+        ),
+    ]
+    if best.records:
+        slips.append(
+            Mistake(
+                "se-divided-by-root-records",
+                root(variance / best.records),
+                f"You probably divided by √{best.records}. The values being averaged are the "
+                f"{folds} folds, not the records.",
+            )
+        )
+    return slips

@@ -1,0 +1,37 @@
+"""Ways for a test to ask a calculator something."""
+
+from prunecv.exercises.marking import mark
+from prunecv.render.markdown import markdown
+
+
+class Asker:
+    def __init__(self, calculator):
+        self.calculator = calculator
+        self.examples = {example.slug: example for example in calculator.examples}
+
+    def json(self, table, **options):
+        return self.calculator.calculate(table, **options).as_json()
+
+    def rows(self, table, **options):
+        return self.json(table, **options)["candidates"]
+
+    def column(self, key, table, **options):
+        return [row[key] for row in self.rows(table, **options)]
+
+    def selected(self, table, key="name", **options):
+        (value,) = [row[key] for row in self.rows(table, **options) if row["selected"]]
+        return value
+
+    def prose(self, table, **options):
+        report = self.calculator.calculate(table, **options).report()
+        steps = [block for step in report.steps for block in (*step.idea, *step.working)]
+        blocks = [report.reason, *report.blocks, *steps]
+        return " ".join([report.answer, markdown(blocks), *report.notes])
+
+    def diagnoses(self, table, part, *typed, **options):
+        """The mistake, or else the outcome, for each answer to a part of "let me try first"."""
+        parts = self.calculator.calculate(table, **options).questions().parts[:part]
+        verdicts = [mark(parts, [*[""] * (part - 1), text])[-1] for text in typed]
+        return [
+            verdict.mistake.name if verdict.mistake else verdict.outcome for verdict in verdicts
+        ]

@@ -99,6 +99,11 @@ class SubtreesResult:
         scores = [each.score(self.alpha) for each in trees]
         worked = [trees[at] for at in leading(scores, trees.index(best))]
         notes = [*self._notes(), pruning.skipped_sizes(trees)]
+        if self.scales:
+            scaled = [
+                f"{name} = {near(Fraction(self.alpha, by))}" for name, by in self.scales.items()
+            ]
+            notes.append(f"On other tools’ scales, this α is {' and '.join(scaled)}.")
         if len(trees) > MOST_WORKED:
             notes.append(f"The working shows the leading {MOST_WORKED} subtrees.")
         tie = " The tie goes to the smaller tree." if scores.count(min(scores)) > 1 else ""

@@ -108,7 +108,12 @@ def _plot(plot: Plot) -> dict[str, object]:
         )
         for each in plot.series
     ]
+    line_names: list[tuple[float, float, str]] = []
+    for each, _, ((start, height, *_), *_) in series:
+        if each.style == "line" and all(abs(height - taken) >= 11 for _, taken, _ in line_names):
+            line_names.append((start, height, each.label))
     return {
+        "line_names": line_names,
         "top": TOP,
         "bottom": BOTTOM,
         "series": series,

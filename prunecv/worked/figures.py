@@ -16,7 +16,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Series:
-    """Only "curve", "dots" and "rings" show their points. A "line" is named at its end."""
+    """Only "curve", "dots" and "rings" show their points. A "line" is named at its start."""
 
     label: str
     points: tuple[Point, ...]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from prunecv.core.exact import decimal
 from prunecv.core.impurity import Counts, Criterion, impurity, weighted
 from prunecv.worked.blocks import Formula, Math, Step, Text
-from prunecv.worked.notation import about, added, approximately, bracketed, frac, result
+from prunecv.worked.notation import BREAK, about, added, approximately, bracketed, frac, result
 
 NODES = "Find the impurity of each node"
 WEIGHTS = "Weight the children by size"
@@ -58,7 +58,7 @@ class Gauge:
 def _node(gauge: Gauge, counts: Counts, label: str) -> Formula:
     shares = [frac(count, sum(counts)) for count in counts if count]
     if gauge.criterion == "gini":
-        tex = "1-" + bracketed(added([rf"\left({share}\right)^2" for share in shares], 2))
+        tex = BREAK.join(["1", *(rf"{{}}-\left({share}\right)^2" for share in shares)])
     elif gauge.criterion == "entropy":
         tex = "-" + bracketed(added([f"{share}{gauge.log}{share}" for share in shares], 1))
     else:

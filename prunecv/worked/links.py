@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from prunecv.core.pruning import RiskTree, Stage, pruning_sequence
-from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
+from prunecv.worked.blocks import Block, Formula, Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Box, Diagram
 from prunecv.worked.notation import equals, frac, leaves_label, listed, near, short, to_value
 
@@ -89,16 +89,16 @@ def pruning_steps(pruning: Pruning) -> list[Step]:
     stages = pruning.stages
     idea = Text(
         "For each node that is split, divide the risk that its whole branch saves by the leaves "
-        "that the branch adds: ",
-        Math(r"g(t)=\frac{R(t)-R(T_t)}{|T_t|-1}"),
-        ".",
+        "that the branch adds."
     )
+    definition = Formula(r"g(t)=\frac{R(t)-R(T_t)}{|T_t|-1}")
     first = [_strength(pruning, stages[0], node) for node in stages[0].links]
-    steps = [Step(STRENGTHS, (idea,), tuple(first))]
+    steps = [Step(STRENGTHS, (idea, definition), tuple(first))]
     advice = (
         "The weakest link has the least g, which is the α at which its branch stops paying for "
         "itself. Make that node a leaf, and cut any tied links with it.",
         "A cut changes the branch of every node above it, so their g must be found again.",
+        "Update the nodes above the last cut, and take the least g once more.",
     )
     for number, (stage, after) in enumerate(pairwise(stages), start=1):
         working: list[Block] = [
@@ -114,6 +114,6 @@ def pruning_steps(pruning: Pruning) -> list[Step]:
                 f"{near(after.subtree.risk)}.",
             )
         )
-        ideas = [Text(text) for text in advice[number - 1 : number]] or [Text("As before.")]
-        steps.append(Step(cut_title(number), tuple(ideas), tuple(working)))
+        idea = Text(advice[min(number, len(advice)) - 1])
+        steps.append(Step(cut_title(number), (idea,), tuple(working)))
     return steps

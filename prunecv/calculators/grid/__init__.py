@@ -45,7 +45,7 @@ CALCULATOR = Calculator(
         ),
         Option("bars", "Error bars", BARS),
         Option("order", "Simplest first by", kind="text", placeholder="rows"),
-        Option("second", "Second score", kind="text", placeholder="found by its heading"),
+        Option("second", "Second score", kind="text", placeholder="automatic"),
         Option(
             "second_better",
             "Better second scores",

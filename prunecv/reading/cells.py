@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from clevercsv.detect import Detector
@@ -14,8 +15,8 @@ _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES = 12
 _SAMPLE_CHARACTERS = 4_000
 _STATED_SEPARATOR = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
-_COMMENT = re.compile(r"^#(?: [^\n]*)?$", re.MULTILINE)
-_NEEDS_QUOTES = re.compile(r'[,;\t|"\n\r]|^#')
+_COMMENT = re.compile(r"^(?:#(?: .*)?|```\w*)$", re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r'[,;\t|"\n\r]|^[#`]')
 _SPACED_CELL = re.compile(
     r'"[^"]*"|(?:outer )?fold \d+|fold size|\d+ lea(?:f|ves)\b|\S+(?: %)?', re.IGNORECASE
 )
@@ -28,7 +29,7 @@ def split_cells(text: str, limits: Limits = HAND_SIZED) -> tuple[list[list[str]]
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     if text.count("\n") >= limits.lines:
         raise InputError(f"The table has more than the limit of {limits.lines:,} lines.")
-    text = _COMMENT.sub("", _STATED_SEPARATOR.sub("", text))
+    text = unicodedata.normalize("NFC", _COMMENT.sub("", _STATED_SEPARATOR.sub("", text)))
     separator = _separator(text)
     rows = _delimited(text, separator) if separator else _spaced(text)
     if any(len(row) > limits.columns for row in rows):

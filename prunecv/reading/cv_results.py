@@ -57,7 +57,9 @@ def read_cv_results(table: Table) -> CvResults:
     trials = [_trial(table, row, parameters, folds, own) for row in table.body]
     if not any(trial.scores for trial in trials):
         raise InputError("Every setting has a missing score, so every fit failed.")
-    names = tuple(table.header[at][len("param_") :] for at in parameters)
+    # A name keeps its case, as an SVM's C must, unless the whole header is in capitals.
+    spelled = header if "".join(table.header).isupper() else table.header
+    names = tuple(spelled[at][len("param_") :] for at in parameters)
     return CvResults(names, metrics, len(folds), trials)
 
 

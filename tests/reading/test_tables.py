@@ -45,6 +45,8 @@ def workbook(*sheets):
         "Results, week 3\n" + CLEAN,
         "Results, week 3\n" + CLEAN.replace(",", ";"),
         "2026\nExported on,12\n" + CLEAN,
+        "```csv\n" + CLEAN + "\n```",
+        CLEAN.replace("ë", "e\u0308"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "# a comment, with a comma, or two\n" + CLEAN,
         '"leaves","fold 1","fold 2"\n"size","20","30"\n"Zoë’s","4","9"',

@@ -8,6 +8,7 @@ from typing import Any
 
 from prunecv.exercises import families as package
 from prunecv.exercises.family import Family
+from prunecv.exercises.mistakes import MISTAKES
 
 
 @cache
@@ -18,3 +19,9 @@ def families() -> Mapping[str, Family[Any]]:
         for module in pkgutil.iter_modules(package.__path__)
     ]
     return {family.slug: family for family in sorted(found, key=lambda family: family.number)}
+
+
+@cache
+def mistake_labels() -> Mapping[str, str]:
+    own = {name: label for family in families().values() for name, label in family.mistakes.items()}
+    return {**MISTAKES, **own}

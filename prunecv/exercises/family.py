@@ -1,7 +1,7 @@
 """A family of exercises, and the drawing of one variant from a seed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -9,6 +9,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.model import Exercise
+from prunecv.exercises.topics import Topic
 
 MAX_SEED = 10**18
 MAX_REDRAWS = 200
@@ -37,17 +38,21 @@ class Family(Generic[Given]):
     """`draw` holds all the randomness, and `pose` none.
 
     `cases` gives each teaching case its weight. The case is drawn once, before the numbers, so
-    that redrawing cannot make a hard-to-draw case rare.
+    that redrawing cannot make a hard-to-draw case rare. `mistakes` labels the misconceptions that
+    only this family has. An `extension` seems to lie beyond Exam SRM's reading.
     """
 
     slug: str
     number: int
     title: str
     summary: str
+    topic: Topic
     cases: Mapping[str, int]
     given: type[Given]
     draw: Callable[[Dice, str], Given]
     pose: Callable[[Given], Exercise]
+    mistakes: Mapping[str, str] = field(default_factory=dict)
+    extension: bool = False
 
     @cached_property
     def adapter(self) -> TypeAdapter[Given]:

@@ -1,4 +1,4 @@
-"""The named misconceptions. Names are stable and shared by families, so they can be counted."""
+"""The misconceptions that families and calculators share. Names are stable, to be counted."""
 
 MISTAKES = {
     "mean-of-rates": "Averaged the fold rates instead of pooling",

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from prunecv.core.exact import Exact, decimal
 from prunecv.core.selection import lowest
-from prunecv.exercises.mistakes import MISTAKES
 from prunecv.worked.blocks import Block, Step
 from prunecv.worked.notation import PLACES, fixed, in_full
 
@@ -23,10 +22,6 @@ class Mistake:
     value: Exact
     feedback: str
     targeted: bool = False
-
-    @property
-    def label(self) -> str:
-        return MISTAKES[self.name]
 
 
 @dataclass(frozen=True)
@@ -106,10 +101,14 @@ class NumberPart(BasePart):
 
 @dataclass(frozen=True, kw_only=True)
 class ChoicePart(BasePart):
-    """`reasons` says of each option why it is right or wrong, without naming the right one."""
+    """`reasons` says of each option why it is right or wrong, without naming the right one.
+
+    An exam question puts the options in a random order if the part `shuffles`.
+    """
 
     options: tuple[str, ...]
     reasons: tuple[str, ...]
+    shuffles: bool = False
 
     @property
     def shown_key(self) -> str:
@@ -159,11 +158,14 @@ class CalculatorLink:
 
 @dataclass(frozen=True)
 class Exercise:
+    """`exam` lists the parts that can be asked alone, as an exam question with five choices."""
+
     prompt: tuple[Block, ...]
     parts: tuple[Part, ...]
     steps: tuple[Step, ...]
     caution: str = ""
     link: CalculatorLink | None = None
+    exam: tuple[int, ...] = (0,)
 
 
 def first_best(

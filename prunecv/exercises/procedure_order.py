@@ -95,6 +95,7 @@ def pose_order(
         caution="Choosing predictors feels like preparation, but it learns from the outcomes. It "
         "belongs inside the cross-validation.",
         link=fold_link(comparison),
+        exam=(0, 1),
     )
 
 

@@ -4,20 +4,27 @@ Across, positions are percentages, and down they are pixels. A figure then fills
 its text and marks keep their size.
 """
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
+from statistics import fmean
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from prunecv.paths import TEMPLATES
-from prunecv.worked.figures import Diagram, Figure, Intervals, Plot, Strips
+from prunecv.render.diagram import lay_out
+from prunecv.render.scales import Scale, room_for, round_ticks, spaced_ticks, ticks_within
+from prunecv.worked.figures import (
+    Diagram,
+    Figure,
+    Intervals,
+    Level,
+    Partition,
+    Plot,
+    Strips,
+    Swarms,
+)
 
 TOP, BOTTOM = 34, 244
-# A plot is about 260 px wide on a phone and 440 px or more otherwise; a character is 7 px.
-_PERCENT_PER_CHARACTER = {"narrow": 2.6, "wide": 1.55}
-_LONGEST_TICK = 16
 
 
 @cache
@@ -32,52 +39,6 @@ def template(name: str) -> Template:
     return environment.get_template(name)
 
 
-@dataclass(frozen=True)
-class Scale:
-    """A straight-line map from the data's units to the figure's."""
-
-    low: float
-    high: float
-    start: float
-    end: float
-
-    def __call__(self, value: float) -> float:
-        share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
-        return round(self.start + share * (self.end - self.start), 1)
-
-
-def round_ticks(low: float, high: float, count: int = 4) -> list[tuple[float, str]]:
-    """Evenly spaced round values, from at or below `low` to at or above `high`."""
-    if high - low <= abs(high) * 1e-9:
-        margin = abs(high) / 10 or 0.1
-        low, high = (max(low - margin, 0) if low >= 0 else low - margin), high + margin
-    power = math.floor(math.log10((high - low) / count))
-    step = next(s * 10.0**power for s in (1, 2, 5, 10) if s * 10.0**power * count >= high - low)
-    places = max(0, -math.floor(math.log10(step) + 1e-9))
-    values = [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
-    plain = places <= 5 and max(abs(low), abs(high)) < 1e6
-    digits = max(1, math.ceil(math.log10(max(abs(low), abs(high)) / step)) + 1)
-    style = f".{places}f" if plain else f".{digits}g"
-    return [(value, format(value, style).replace("-", "−")) for value in values]
-
-
-def _spaced_ticks(ticks: Sequence[tuple[float, str]]) -> list[tuple[float, str, str]]:
-    """The labels that have room, each with the class "wide" if a phone has none for it."""
-    edges = dict.fromkeys(_PERCENT_PER_CHARACTER, -math.inf)
-    kept = []
-    for x, label in sorted(ticks):
-        text = label if len(label) <= _LONGEST_TICK else label[: _LONGEST_TICK - 1] + "…"
-        room = ""
-        for width in ("wide", "narrow"):
-            reach = (len(text) + 1) * _PERCENT_PER_CHARACTER[width] / 2
-            if x - reach < edges[width]:
-                break
-            edges[width], room = x + reach, width
-        if room:
-            kept.append((x, text, room))
-    return kept
-
-
 def figure_html(figure: Figure) -> str:
     match figure:
         case Plot():
@@ -87,7 +48,11 @@ def figure_html(figure: Figure) -> str:
         case Strips():
             return template("strips.html").render(figure=figure, rows=_strips(figure))
         case Diagram():
-            return template("diagram.html").render(figure=figure, **_diagram(figure))
+            return template("diagram.html").render(figure=figure, **lay_out(figure))
+        case Swarms():
+            return template("swarms.html").render(figure=figure, **_swarms(figure))
+        case Partition():
+            return template("partition.html").render(figure=figure, **_partition(figure))
 
 
 def _plot(plot: Plot) -> dict[str, object]:
@@ -97,7 +62,7 @@ def _plot(plot: Plot) -> dict[str, object]:
     y_ticks = round_ticks(min(heights), max(heights))
     y = Scale(y_ticks[0][0], y_ticks[-1][0], BOTTOM, TOP)
     low, high = min(point.x for point in points), max(point.x for point in points)
-    x_ticks = plot.ticks or [tick for tick in round_ticks(low, high, 6) if low <= tick[0] <= high]
+    x_ticks = plot.ticks or ticks_within(low, high)
     inset = 12 if any(len(label) > 5 for _, label in plot.ticks) else 8
     x = Scale(low, high, inset, 100 - inset)
     series = [
@@ -117,25 +82,42 @@ def _plot(plot: Plot) -> dict[str, object]:
         "top": TOP,
         "bottom": BOTTOM,
         "series": series,
-        "x_ticks": _spaced_ticks([(x(value), label) for value, label in x_ticks]),
+        "x_ticks": spaced_ticks([(x(value), label) for value, label in x_ticks]),
         "y_ticks": [(y(value), label) for value, label in y_ticks],
         "levels": [((x if each.upright else y)(each.value), each) for each in plot.levels],
     }
 
 
-def _intervals(figure: Intervals) -> dict[str, object]:
-    ends = [row.value + side * row.bar for row in figure.rows for side in (-1, 1)]
-    ends += [level.value for level in figure.levels]
+def _across(values: Sequence[float], levels: Sequence[Level]) -> tuple[Scale, dict[str, object]]:
+    """The scale of a figure of rows, and what its axis needs."""
+    ends = [*values, *(level.value for level in levels)]
     ticks = round_ticks(min(ends), max(ends))
     x = Scale(ticks[0][0], ticks[-1][0], 6, 94)
-    return {
-        "rows": [
-            (row, x(row.value - row.bar), x(row.value), x(row.value + row.bar))
-            for row in figure.rows
-        ],
-        "ticks": _spaced_ticks([(x(value), label) for value, label in ticks]),
-        "levels": [(x(level.value), level) for level in figure.levels],
+    return x, {
+        "ticks": spaced_ticks([(x(value), label) for value, label in ticks]),
+        "levels": [(x(level.value), level) for level in levels],
     }
+
+
+def _intervals(figure: Intervals) -> dict[str, object]:
+    spans = [(row.value - row.bar, row.value, row.value + row.bar) for row in figure.rows]
+    x, axis = _across([end for span in spans for end in span], figure.levels)
+    rows = [(row, *map(x, span)) for row, span in zip(figure.rows, spans, strict=True)]
+    return {"rows": rows, **axis}
+
+
+def _swarms(figure: Swarms) -> dict[str, object]:
+    x, axis = _across([value for _, values in figure.rows for value in values], figure.levels)
+    rows = [
+        # Neighbours take turns among seven heights, so that equal values do not hide each other.
+        (
+            label,
+            [(x(v), at * 3 % 7 * 5 - 15) for at, v in enumerate(sorted(values))],
+            x(fmean(values)),
+        )
+        for label, values in figure.rows
+    ]
+    return {"rows": rows, **axis}
 
 
 def _strips(figure: Strips) -> list[object]:
@@ -143,47 +125,29 @@ def _strips(figure: Strips) -> list[object]:
     for label, segments in figure.rows:
         start, placed = 0.0, []
         for segment in segments:
-            width, characters = 100 * segment.share, max(len(segment.name), len(segment.detail))
-            fits = [
-                room for room, each in _PERCENT_PER_CHARACTER.items() if characters * each < width
-            ]
-            placed.append((round(start, 2), round(width, 2), next(iter(fits), ""), segment))
+            width = 100 * segment.share
+            room = room_for(max(len(segment.name), len(segment.detail)), width)
+            placed.append((round(start, 2), round(width, 2), room, segment))
             start += width
         rows.append((label, placed))
     return rows
 
 
-def _diagram(figure: Diagram) -> dict[str, object]:
-    """Leaves take equal slots from left to right, and a parent stands midway over its children."""
-    boxes = figure.boxes
-    children: list[list[int]] = [[] for _ in boxes]
-    depths, spans, starts = [0] * len(boxes), [1] * len(boxes), [0] * len(boxes)
-    for at, box in enumerate(boxes):
-        if box.parent is not None:
-            children[box.parent].append(at)
-            depths[at] = depths[box.parent] + 1
-    for at in reversed(range(len(boxes))):
-        spans[at] = sum(spans[child] for child in children[at]) or 1
-    for at, own in enumerate(children):
-        for order, child in enumerate(own):
-            starts[child] = starts[at] + sum(spans[sibling] for sibling in own[:order])
-    centres = [start + 0.5 for start in starts]
-    for at in reversed(range(len(boxes))):
-        if children[at]:
-            centres[at] = (centres[children[at][0]] + centres[children[at][-1]]) / 2
-    widths = [14 + round(7.2 * max(map(len, box.lines))) for box in boxes]
-    tallest = 8 + 17 * max(len(box.lines) for box in boxes)
-    places = [
-        (
-            round(100 * centre / spans[0], 2),
-            2 + depth * (tallest + 30),
-            width,
-            8 + 17 * len(box.lines),
-        )
-        for box, centre, depth, width in zip(boxes, centres, depths, widths, strict=True)
-    ]
+def _partition(figure: Partition) -> dict[str, object]:
+    across = [end for region in figure.regions for end in region.x]
+    up = [end for region in figure.regions for end in region.y]
+    x, y = Scale(min(across), max(across), 0, 97), Scale(min(up), max(up), BOTTOM, TOP - 8)
+    regions = []
+    for region in figure.regions:
+        left, top = x(region.x[0]), y(region.y[1])
+        width, height = round(x(region.x[1]) - left, 1), round(y(region.y[0]) - top, 1)
+        room = room_for(len(region.label), width) if height >= 16 else ""
+        regions.append((left, top, width, height, room, region))
+    x_ticks = figure.x_ticks or ticks_within(x.low, x.high)
     return {
-        "places": places,
-        "least_width": spans[0] * (max(widths) + 4),
-        "height": max(depths) * (tallest + 30) + tallest + 4,
+        "bottom": BOTTOM,
+        "regions": regions,
+        "dots": [(x(across), y(up), kind) for across, up, kind in figure.dots],
+        "x_ticks": spaced_ticks([(x(value), label) for value, label in x_ticks]),
+        "y_ticks": [(y(at), label) for at, label in figure.y_ticks or ticks_within(y.low, y.high)],
     }

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import assert_never
 
 from markupsafe import Markup
 
@@ -21,7 +20,6 @@ from prunecv.worked.blocks import (
     Strong,
     Text,
 )
-from prunecv.worked.figures import Diagram, Intervals, Plot, Strips
 
 
 def html(blocks: Iterable[Block]) -> Markup:
@@ -48,10 +46,8 @@ def _block(block: Block) -> str:
             return f'<div class="aside" role="note">{title}{html(block.blocks)}</div>'
         case Code():
             return f'<pre class="code"><code>{escape(block.text)}</code></pre>'
-        case Plot() | Intervals() | Strips() | Diagram():
-            return figure_html(block)
         case _:
-            assert_never(block)
+            return figure_html(block)
 
 
 def _span(span: Span) -> str:

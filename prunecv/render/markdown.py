@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import assert_never
 
 from prunecv.worked.blocks import (
     Aside,
@@ -17,7 +16,6 @@ from prunecv.worked.blocks import (
     Strong,
     Text,
 )
-from prunecv.worked.figures import Diagram, Intervals, Plot, Strips
 from prunecv.worked.notation import BREAK
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$#&~]")
@@ -48,10 +46,8 @@ def _block(block: Block) -> str:
             return f"**{_plain(block.title)}**\n\n{markdown(block.blocks)}"
         case Code():
             return "\n".join(f"    {line}" for line in block.text.splitlines())
-        case Plot() | Intervals() | Strips() | Diagram():
-            return _plain(f"Figure: {block.title}. {block.description}")
         case _:
-            assert_never(block)
+            return _plain(f"Figure: {block.title}. {block.description}")
 
 
 def _span(span: Span) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from prunecv.exercises.catalogue import mistake_labels
 from prunecv.exercises.marking import Verdict, mark
 from prunecv.exercises.model import ChoicePart, Exercise, Part
 from prunecv.worked.blocks import Step
@@ -28,6 +29,14 @@ class PartView:
     @property
     def is_choice(self) -> bool:
         return isinstance(self.part, ChoicePart)
+
+    @property
+    def mistake(self) -> str:
+        """The named mistake, to follow a colon."""
+        if not (self.verdict and self.verdict.mistake):
+            return ""
+        label = mistake_labels()[self.verdict.mistake.name]
+        return label[0].lower() + label[1:]
 
     @property
     def title(self) -> str:

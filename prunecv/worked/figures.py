@@ -102,4 +102,44 @@ class Diagram:
     boxes: tuple[Box, ...]
 
 
-Figure = Plot | Intervals | Strips | Diagram
+@dataclass(frozen=True)
+class Swarms:
+    """Named rows of repeated results, each with its mean marked."""
+
+    title: str
+    description: str
+    axis: str
+    rows: tuple[tuple[str, tuple[float, ...]], ...]
+    levels: tuple[Level, ...] = ()
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle, each range from low to high. `kind` picks a colour, and `shade` is 0 to 1."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+    label: str = ""
+    kind: int = 0
+    shade: float = 0.0
+
+
+@dataclass(frozen=True)
+class Partition:
+    """Regions of two predictors, with records as (x, y, kind). `kinds` names those in a legend.
+
+    An axis without ticks gets round values.
+    """
+
+    title: str
+    description: str
+    x_label: str
+    y_label: str
+    regions: tuple[Region, ...]
+    dots: tuple[tuple[float, float, int], ...] = ()
+    kinds: tuple[str, ...] = ()
+    x_ticks: tuple[tuple[float, str], ...] = ()
+    y_ticks: tuple[tuple[float, str], ...] = ()
+
+
+Figure = Plot | Intervals | Swarms | Strips | Diagram | Partition

@@ -1,4 +1,4 @@
-"""What must hold for any family, over 1,000 seeds."""
+"""What must hold for any family, over 1,000 seeds, as practice and as an exam question."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 import pytest
 
 from prunecv.calculators.catalogue import CALCULATORS
-from prunecv.exercises.catalogue import families
+from prunecv.exercises.catalogue import families, mistake_labels
+from prunecv.exercises.exam import as_exam
 from prunecv.exercises.marking import mark
 from prunecv.exercises.mistakes import MISTAKES
 from prunecv.exercises.model import ChoicePart
@@ -23,7 +24,7 @@ def check_marking(parts):
         for mistake in part.mistakes:
             verdict = mark(parts[: at + 1], [*keys[:at], part.submitted(mistake.value)])[at]
             assert (verdict.outcome, verdict.mistake.name) == ("mistake", mistake.name)
-            assert mistake.name in MISTAKES
+            assert mistake.name in mistake_labels()
             if not isinstance(part, ChoicePart) and part.places:
                 assert keys[at] not in mistake.feedback
         if isinstance(part, ChoicePart):
@@ -56,10 +57,21 @@ def test_a_family_keeps_its_contract(family):
             calculator = CALCULATORS[exercise.link.calculator]
             assert calculator.calculate(exercise.link.table, **exercise.link.options).as_json()
         prompts.add(markdown(exercise.prompt))
-        for at, part in enumerate(exercise.parts):
+        (question,) = as_exam(variant).parts
+        check_marking([question])
+        assert len(question.options) == 5
+        keys = [exercise.parts[at].submitted(exercise.parts[at].key) for at in exercise.exam]
+        assert question.shown_key in keys or question.shown_key.replace("−", "-") in keys
+        for at, part in [*enumerate(exercise.parts), ("exam", question)]:
             if isinstance(part, ChoicePart):
                 positions[at, len(part.options)][part.key] += 1
     assert len(prompts) >= 0.9 * len(SEEDS)
     assert {family.case_of(seed) for seed in SEEDS} == set(family.cases)
-    for (_, options), keys in positions.items():
-        assert max(keys.values()) / keys.total() <= 1 / options + 0.13
+    for (at, options), keys in positions.items():
+        chance = 2 / keys.total() ** 0.5  # Four standard errors at most, for a rare form of part.
+        assert max(keys.values()) / keys.total() <= 1 / options + max(0.13, chance), (at, keys)
+
+
+def test_a_mistake_has_one_label():
+    own = [name for family in families().values() for name in family.mistakes]
+    assert len({*own, *MISTAKES}) == len(own) + len(MISTAKES)

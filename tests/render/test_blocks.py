@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prunecv.render.figures import round_ticks
 from prunecv.render.html import html
 from prunecv.render.markdown import markdown
+from prunecv.render.scales import round_ticks
 from prunecv.worked.blocks import Aside, Code, Formula, Items, Math, Row, Sheet, Strong, Text
 from prunecv.worked.figures import (
     Box,
@@ -14,11 +14,14 @@ from prunecv.worked.figures import (
     Interval,
     Intervals,
     Level,
+    Partition,
     Plot,
     Point,
+    Region,
     Segment,
     Series,
     Strips,
+    Swarms,
 )
 from prunecv.worked.notation import about, added
 
@@ -34,6 +37,8 @@ TAG = '<x y="z">'
         Sheet(TAG, (TAG, TAG), (Row((TAG, (TAG, TAG)), TAG),)),
         Aside(TAG, (Text(TAG),)),
         Code(TAG),
+        Swarms(TAG, TAG, TAG, ((TAG, (1.0, 2.0)),), (Level(1, TAG),)),
+        Partition(TAG, TAG, TAG, TAG, (Region((0, 1), (0, 1), TAG),), ((0, 0, 0),), (TAG,)),
         Strips(TAG, TAG, ((TAG, (Segment(1, TAG, TAG),)),)),
         Intervals(TAG, TAG, TAG, (Interval(TAG, 1, 1, TAG),), (Level(1, TAG),)),
         Diagram(TAG, TAG, (Box((TAG,), None, "cut"), Box((TAG,), 0, "leaf", TAG))),

@@ -149,6 +149,7 @@ def pose(given: Given) -> Exercise:
         caution="Correct arithmetic cannot reveal a leak. The calculator will select a size from "
         "any table, however its numbers were made.",
         link=fold_link(comparison),
+        exam=(0, 2),
     )
 
 
@@ -300,6 +301,7 @@ FAMILY = Family(
     number=11,
     title="Audit a procedure",
     summary="Find the step that leaks, say which way it biases the result, and repair it.",
+    topic="tuning",
     cases={"leak": 7, "other-fault": 4, "sound": 2, "order": 2},
     given=Given,
     draw=draw,

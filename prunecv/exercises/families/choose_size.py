@@ -150,6 +150,7 @@ def pose(given: Given) -> Exercise:
         caution="Training error cannot choose the size: it only falls as leaves are added, "
         "whether or not they help on new records.",
         link=fold_link(comparison),
+        exam=(0, 1) if given.errors else (0,),
     )
 
 
@@ -232,6 +233,7 @@ FAMILY = Family(
     number=3,
     title="Choose a size and refit",
     summary="Select the number of leaves, break a tie, and say what the final tree is fitted to.",
+    topic="validation",
     cases={"tie": 3, "near-tie": 2, "clear": 2, "percent-tie": 2, "percent-near-tie": 1},
     given=Given,
     draw=draw,

@@ -276,6 +276,7 @@ FAMILY = Family(
     number=1,
     title="The pooled error rate",
     summary="Turn fold sizes and errors into one cross-validation error, or recover a lost count.",
+    topic="validation",
     cases={"equal-folds": 2, "unequal-folds": 4, "from-rates": 2, "missing-count": 2},
     given=Given,
     draw=draw,

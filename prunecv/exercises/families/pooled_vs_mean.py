@@ -129,6 +129,7 @@ def pose(given: Given) -> Exercise:
         caution="Neither average is the wrong one. The mistake is to give one when the other was "
         "asked for, or to assume without checking that they pick the same tree.",
         link=fold_link(comparison),
+        exam=(0, 1, 2, 3),
     )
 
 
@@ -217,6 +218,7 @@ FAMILY = Family(
     number=2,
     title="Pooled rate or mean of rates?",
     summary="Work out both averages for two trees, and see when they choose differently.",
+    topic="validation",
     cases={"reversal": 4, "same-winner": 3, "equal-folds": 3},
     given=Given,
     draw=draw,

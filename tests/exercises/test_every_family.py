@@ -73,5 +73,5 @@ def test_a_family_keeps_its_contract(family):
 
 
 def test_a_mistake_has_one_label():
-    own = [name for family in families().values() for name in family.mistakes]
-    assert len({*own, *MISTAKES}) == len(own) + len(MISTAKES)
+    labelled = {pair for family in families().values() for pair in family.mistakes.items()}
+    assert labelled | MISTAKES.items() == mistake_labels().items()

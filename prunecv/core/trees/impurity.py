@@ -56,13 +56,14 @@ class Tallies:
     Whole numbers add up exactly in any order, so one running sum can serve every node of several
     trees and carry nothing from one to the next. Each node has its own scale, which `impurity`
     and `mean` share; they serve only to size its rounding errors.
+
+    A line sums to 0 in each node, except for entropy, where it sums to its `class_counts`.
     """
 
-    criterion: Criterion
     lines: Integers
-    totals: Integers
     impurity: Floats
     mean: Floats | float = 0.0
+    class_counts: Integers | None = None
 
     def tied_from(self, best: Floats) -> Floats:
         """The least gain that ties with each node's best."""
@@ -73,26 +74,28 @@ def tally(
     criterion: Criterion, summary: Summary, chosen: Flags, responses: Floats, nodes: Nodes
 ) -> Tallies:
     """`nodes` are the `chosen` ones of the summary, and `responses` are their records'."""
-    sizes = nodes.sizes.astype(np.float64)
-    mean: Floats | float = 0.0
     if criterion == "ssr":
-        risk = summary.risk[chosen]
-        # A power of two scales the mean's last place exactly.
-        scale = np.ldexp(_LARGEST_SUM, -np.frexp(np.sqrt(risk * sizes))[1])
-        lines = (responses * scale.repeat(nodes.sizes)).astype(np.int64)[None]
-        impurity, mean = risk * scale * scale, summary.prediction[chosen] * scale
-    else:
-        counts = summary.counts[chosen].T
-        # Of two classes, the first says everything about the second.
-        needed = 1 if len(counts) == 2 else len(counts)
-        lines = (responses == np.arange(needed)[:, None]).astype(np.int64)
-        impurity = sizes
-        if criterion == "gini":
-            # Gini impurity is the SSR of the class indicators, here centred and times the size.
-            lines *= nodes.sizes.repeat(nodes.sizes)
-            lines -= counts[:needed].repeat(nodes.sizes, axis=1)
-            impurity = sizes**3
-    return Tallies(criterion, lines, np.add.reduceat(lines, nodes.starts, axis=1), impurity, mean)
+        return _tally_residuals(responses, summary.risk[chosen], summary.prediction[chosen], nodes)
+    sizes = nodes.sizes.astype(np.float64)
+    counts = summary.counts[chosen].T
+    # Of two classes, the first says everything about the second.
+    counts = counts[:1] if len(counts) == 2 else counts
+    lines = (responses == np.arange(len(counts))[:, None]).astype(np.int64)
+    if criterion == "entropy":
+        return Tallies(lines, sizes, class_counts=counts)
+    # Gini impurity is the SSR of the class indicators, here centred and times the node's size.
+    lines *= nodes.sizes.repeat(nodes.sizes)
+    lines -= counts.repeat(nodes.sizes, axis=1)
+    return Tallies(lines, sizes**3)
+
+
+def _tally_residuals(residuals: Floats, risk: Floats, mean: Floats, nodes: Nodes) -> Tallies:
+    # A power of two scales the mean's last place exactly.
+    scale = np.ldexp(_LARGEST_SUM, -np.frexp(np.sqrt(risk * nodes.sizes))[1])
+    line = (residuals * scale.repeat(nodes.sizes)).astype(np.int64)
+    # What rounding leaves over goes to one record, so that each node sums to exactly 0.
+    line[nodes.starts] -= np.add.reduceat(line, nodes.starts)
+    return Tallies(line[None], risk * scale * scale, mean * scale)
 
 
 # From the sums of each line of tallies left of some cuts, to the gains of those cuts.
@@ -104,8 +107,8 @@ def scorer(
 ) -> Scorer:
     """For cuts of `node` that put `left` and `right` records on each side. Barred cuts gain 0."""
     allowed = np.minimum(left, right) >= min_leaf
-    if tallies.criterion == "entropy":
-        return _entropy_scorer(tallies.totals[:, node], left, right, allowed)
+    if tallies.class_counts is not None:
+        return _entropy_scorer(tallies.class_counts[:, node], left, right, allowed)
     weight = (left + right) * allowed / np.maximum(left * right, 1)
 
     def gains(left_sums: Iterable[Integers]) -> Floats:

@@ -6,6 +6,7 @@ already have, so no node sorts again.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final
 
 import numpy as np
@@ -22,16 +23,20 @@ UNCHECKED: Final = "wrap"
 
 @dataclass(frozen=True, eq=False)
 class Nodes:
-    """Rows of the sample, node after node. `node` has the node at each position of `rows`."""
+    """Rows of the sample, node after node."""
 
     rows: Integers
     sizes: Integers
     starts: Integers
-    node: Integers
+
+    @cached_property
+    def node(self) -> Integers:
+        """The node at each position of `rows`."""
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
 
 def group(rows: Integers, sizes: Integers) -> Nodes:
-    return Nodes(rows, sizes, sizes.cumsum() - sizes, np.arange(len(sizes)).repeat(sizes))
+    return Nodes(rows, sizes, sizes.cumsum() - sizes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,7 @@ def blocks(lines: int, cells_in_each: int) -> Iterator[slice]:
 def sort_columns(columns: Floats) -> Sorting:
     """`columns` has a line for each predictor."""
     order = columns.argsort(axis=1)
-    values = np.take_along_axis(columns, order, axis=1)
+    values = np.sort(columns, axis=1)
     rises = values[:, 1:] != values[:, :-1]
     if rises.all():
         return Sorting(order, None)

@@ -33,7 +33,7 @@ class PruningSequence:
 
 
 @dataclass(frozen=True, eq=False)
-class Cuts:
+class _Cuts:
     """A tree's splits, weakest first, and how many of them each row of its sequence has cut."""
 
     nodes: Integers
@@ -41,28 +41,36 @@ class Cuts:
     alphas: Floats
 
 
-def weakest_first(tree: Tree) -> Cuts:
+def _weakest_first(tree: Tree) -> _Cuts:
     inner = (tree.left != NONE).nonzero()[0]
     nodes = inner[tree.alpha[inner].argsort(kind="stable")]
     rising = np.concatenate([[0.0], tree.alpha[nodes], [np.inf]])
     made = (rising[1:] != rising[:-1]).nonzero()[0][::-1]
-    return Cuts(nodes, made, rising[made])
+    return _Cuts(nodes, made, rising[made])
 
 
-def totals_over_leaves(tree: Tree, cuts: Cuts, values: Floats) -> Floats:
-    """For each subtree of the sequence, the sum of a value over its leaves.
+def _totals_over_leaves(tree: Tree, cuts: _Cuts, values: Floats) -> Floats:
+    """For each subtree of the sequence, the sums over its leaves of each line of `values`.
 
     It adds from the largest tree up, so a small total never comes from cancelling large ones.
     """
-    changes = values[cuts.nodes] - values[tree.left[cuts.nodes]] - values[tree.right[cuts.nodes]]
-    totals: Floats = np.concatenate([[values[tree.is_leaf].sum()], changes]).cumsum()[cuts.made]
-    return np.maximum(totals, 0)
+    changes = values.take(cuts.nodes, axis=1)
+    for children in (tree.left, tree.right):
+        changes -= values.take(children.take(cuts.nodes), axis=1)
+    largest = values.compress(tree.is_leaf, axis=1).sum(axis=1, keepdims=True)
+    totals: Floats = np.concatenate([largest, changes], axis=1).cumsum(axis=1)
+    return np.maximum(totals.take(cuts.made, axis=1), 0)
 
 
-def sequence_of(tree: Tree, cuts: Cuts | None = None) -> PruningSequence:
-    cuts = cuts or weakest_first(tree)
-    risks = totals_over_leaves(tree, cuts, tree.risk)
-    return PruningSequence(tree.leaves - cuts.made, cuts.alphas, risks)
+def sequence_of(tree: Tree) -> PruningSequence:
+    return sequence_with_totals(tree, np.empty((0, tree.nodes)))[0]
+
+
+def sequence_with_totals(tree: Tree, values: Floats) -> tuple[PruningSequence, Floats]:
+    """The sequence, and each line of `values`, one for each node, summed over each row's leaves."""
+    cuts = _weakest_first(tree)
+    totals = _totals_over_leaves(tree, cuts, np.concatenate([tree.risk[None], values]))
+    return PruningSequence(tree.leaves - cuts.made, cuts.alphas, totals[0]), totals[1:]
 
 
 def prune(tree: Tree, alpha: float) -> Tree:

@@ -65,15 +65,21 @@ def _by_mean(records: Integers, sums: Integers, tallies: Tallies) -> Integers:
 def _among_all_subsets(
     records: Integers, sums: Integers, tallies: Tallies, min_leaf: int
 ) -> tuple[Floats, Integers]:
-    count, levels = records.shape
-    gain, subset = np.empty(count), np.empty(count, dtype=np.int64)
-    for block in blocks(count, 2 ** (levels - 1)):
-        left = _subset_sums(records[block])
-        right = records[block].sum(axis=1, keepdims=True) - left
-        score = scorer(tallies, np.arange(count)[block, None], left, right, min_leaf)
-        gains = score(_subset_sums(line[block]) for line in sums)
-        part = replace(tallies, impurity=tallies.impurity[block])
-        gain[block], subset[block] = _first_best(gains, part)
+    """Small nodes have few of the levels, so nodes are searched with others that have as many."""
+    gain, subset = np.zeros(len(records)), np.zeros(len(records), dtype=np.int64)
+    seen = np.count_nonzero(records, axis=1)
+    for levels in np.unique(seen[seen > 1]).tolist():
+        alike = (seen == levels).nonzero()[0]
+        for block in blocks(len(alike), 2 ** (levels - 1)):
+            chosen = alike[block]
+            node, codes = chosen[:, None], records[chosen].nonzero()[1].reshape(-1, levels)
+            left = _subset_sums(records[node, codes])
+            right = records[chosen].sum(axis=1, keepdims=True) - left
+            score = scorer(tallies, node, left, right, min_leaf)
+            gains = score(_subset_sums(line[node, codes]) for line in sums)
+            part = replace(tallies, impurity=tallies.impurity[chosen])
+            gain[chosen], best = _first_best(gains, part)
+            subset[chosen] = ((best[:, None] >> np.arange(levels) & 1) << codes).sum(axis=1)
     return gain, subset
 
 

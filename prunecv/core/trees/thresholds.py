@@ -21,8 +21,8 @@ class Scan:
 
 
 def scan(nodes: Nodes, sorting: Sorting, tallies: Tallies, min_leaf: int) -> Scan:
-    left = np.arange(1, len(nodes.rows) + 1) - nodes.starts.repeat(nodes.sizes)
-    right = nodes.sizes.repeat(nodes.sizes) - left
+    left = np.arange(1, len(nodes.rows) + 1) - nodes.starts.take(nodes.node)
+    right = nodes.sizes.take(nodes.node) - left
     return Scan(nodes, sorting, tallies, scorer(tallies, nodes.node, left, right, min_leaf))
 
 
@@ -70,8 +70,10 @@ def _gains(cuts: Scan, order: Integers, ranks: Integers | None) -> Floats:
 
 
 def _left_sums(cuts: Scan, order: Integers) -> Iterator[Integers]:
-    for line, totals in zip(cuts.tallies.lines, cuts.tallies.totals, strict=True):
-        values = line.take(order, mode=UNCHECKED)
-        # Taking off the node before restarts the running sum at each node.
-        values[:, cuts.nodes.starts[1:]] -= totals[:-1]
+    lines, class_counts = cuts.tallies.lines, cuts.tallies.class_counts
+    for line in range(len(lines)):
+        values = lines[line].take(order, mode=UNCHECKED)
+        if class_counts is not None:
+            # Taking off the node before restarts the running sum at each node.
+            values[:, cuts.nodes.starts[1:]] -= class_counts[line, :-1]
         yield values.cumsum(axis=1, out=values)

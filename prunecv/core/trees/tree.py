@@ -64,7 +64,7 @@ def goes_left(values: Floats, threshold: Floats, left_levels: Integers, nodes: I
     """Whether each value passes the test of its node."""
     thresholds = threshold.take(nodes)
     left = values < thresholds
-    if left_levels.any():
+    if np.count_nonzero(left_levels):
         codes = np.where(np.isnan(thresholds), values, 0).astype(np.int64)
         left |= (left_levels.take(nodes) >> codes & 1).astype(np.bool_)
     return left
@@ -81,7 +81,7 @@ def descend(
     roots = sizes.cumsum() - sizes
     left = np.concatenate([tree.left for tree in trees]) + roots.repeat(sizes)
     right = np.concatenate([tree.right for tree in trees]) + roots.repeat(sizes)
-    feature = np.concatenate([tree.feature for tree in trees])
+    feature = np.concatenate([tree.feature for tree in trees], dtype=np.intp)
     threshold = np.concatenate([tree.threshold for tree in trees])
     left_levels = np.concatenate([tree.left_levels for tree in trees])
     rows: Integers = np.arange(len(x))

@@ -84,19 +84,16 @@ def cross_validate(
     sequence = pruning.sequence_of(tree)
     alphas = scoring_alphas(sequence)
     folds = []
-    losses, squared_losses = np.zeros((2, len(sequence)))
+    totals = np.zeros((2, len(sequence)))
     node_losses = _held_out_losses(fold_trees, sample, fold_of)
-    for grown, size, (at_nodes, squares) in zip(fold_trees, sizes, node_losses, strict=True):
-        cuts = pruning.weakest_first(grown)
-        own = pruning.sequence_of(grown, cuts)
+    for grown, size, at_nodes in zip(fold_trees, sizes, node_losses, strict=True):
+        own, own_totals = pruning.sequence_with_totals(grown, at_nodes)
         share = (sample.records - size) / sample.records if matching == "alpha" else 1
         by_leaves = matching == "leaves"
         rows = own.rows_within(sequence.leaves) if by_leaves else own.rows_at(alphas * share)
-        fold = Fold(grown, own, size, pruning.totals_over_leaves(grown, cuts, at_nodes), rows)
-        folds.append(fold)
-        losses += fold.losses
-        squared_losses += pruning.totals_over_leaves(grown, cuts, squares)[rows]
-    return Validation(tree, sequence, tuple(folds), losses, squared_losses)
+        folds.append(Fold(grown, own, size, own_totals[0], rows))
+        totals += own_totals.take(rows, axis=1)
+    return Validation(tree, sequence, tuple(folds), losses=totals[0], squared_losses=totals[1])
 
 
 def fold_sizes(fold_of: Integers) -> list[int]:

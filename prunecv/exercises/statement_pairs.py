@@ -1,0 +1,47 @@
+"""Facts about trees and resampling, each worded truly and falsely, as `problems/` has them."""
+
+import tomllib
+from functools import cache
+
+from pydantic import TypeAdapter
+from pydantic.dataclasses import dataclass
+
+from prunecv.exercises.family import STRICT
+from prunecv.paths import PROBLEMS
+
+
+@dataclass(frozen=True, config=STRICT)
+class Subject:
+    """`about` ends "Here are three statements about …", and `mistake` labels a misjudgement."""
+
+    about: str
+    mistake: str
+    caution: str
+
+
+@dataclass(frozen=True, config=STRICT)
+class Pair:
+    """`hint` and `reason` serve both wordings."""
+
+    subject: str
+    true: str
+    false: str
+    hint: str
+    reason: str
+    overlaps: frozenset[str] = frozenset()
+
+    def bears_on(self, other: "Pair") -> bool:
+        """Whether reading one of the two could help to settle the other."""
+        return self == other or not self.overlaps.isdisjoint(other.overlaps)
+
+
+@dataclass(frozen=True, config=STRICT)
+class Bank:
+    subjects: dict[str, Subject]
+    pairs: dict[str, Pair]
+
+
+@cache
+def bank() -> Bank:
+    text = (PROBLEMS / "statements.toml").read_text(encoding="utf-8")
+    return TypeAdapter(Bank).validate_python(tomllib.loads(text))

@@ -12,11 +12,15 @@ from prunecv.paths import PROBLEMS
 
 @dataclass(frozen=True, config=STRICT)
 class Subject:
-    """`about` ends "Here are three statements about …", and `mistake` labels a misjudgement."""
+    """`about` ends "Here are three statements about …", and `mistake` labels a misjudgement.
+
+    A `convention` joins the prompt whenever a statement on the subject is shown.
+    """
 
     about: str
     mistake: str
     caution: str
+    convention: str = ""
 
 
 @dataclass(frozen=True, config=STRICT)

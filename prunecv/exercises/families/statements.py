@@ -73,15 +73,15 @@ def draw(dice: Dice, case: str) -> Given:
 
 
 def pose(given: Given) -> Exercise:
-    subjects = {pair.subject for _, pair, _ in given.statements}
+    names = sorted({pair.subject for _, pair, _ in given.statements})
+    subjects = [bank().subjects[name] for name in names]
     about = "trees and cross-validation"
     caution = (
         "Do not judge a statement by its tone. Some that say “always” or “never” are true, and "
         "some that say “can” are false."
     )
     if len(subjects) == 1:
-        subject = bank().subjects[subjects.pop()]
-        about, caution = subject.about, subject.caution
+        about, caution = subjects[0].about, subjects[0].caution
     shown = [
         (numeral, pair.true if truth else pair.false) for numeral, pair, truth in given.statements
     ]
@@ -90,7 +90,8 @@ def pose(given: Given) -> Exercise:
         prompt=(
             Text(
                 f"Here are three statements about {about}. A tree is of the kind in ISLR (An "
-                "Introduction to Statistical Learning), grown by recursive binary splitting."
+                "Introduction to Statistical Learning), grown by recursive binary splitting.",
+                *(f" {subject.convention}" for subject in subjects if subject.convention),
             ),
             Items(tuple(shown)),
         ),

@@ -112,6 +112,12 @@ def test_a_case_keeps_to_its_subject_and_a_mixed_one_takes_three(variants):
         assert len(subjects) == 3 if case == "mixed" else subjects == {case}
 
 
+def test_pooling_is_defined_wherever_a_statement_speaks_of_it(variants):
+    for variant in variants:
+        if any("pooled" in text for text in shown(variant).values()):
+            assert "To pool is" in markdown(variant.exercise.prompt)
+
+
 def test_overlapping_pairs_are_never_shown_together(variants):
     for variant in variants:
         names = [NAME[text] for text in shown(variant).values()]

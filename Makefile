@@ -15,6 +15,7 @@ test: .venv/test-ready
 
 benchmark: .venv/test-ready
 	$(BIN)/python -m tests.benchmarks.pages
+	$(BIN)/python -m tests.benchmarks.trees
 
 .venv/run-ready: requirements.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "prunecv needs Python 3.11+")'

@@ -40,6 +40,17 @@ document.addEventListener("htmx:afterSettle", () => {
   if (texts.length) document.getElementById("announcer").textContent = texts.join(" ");
 });
 
+// A tree wider than the screen opens with its root in view.
+function centreTrees(within) {
+  for (const frame of within.querySelectorAll(".diagram .scroll")) {
+    const root = frame.querySelector("svg svg").x.baseVal.value;
+    frame.scrollLeft = root - frame.clientWidth / 2;
+  }
+}
+
+centreTrees(document);
+document.addEventListener("htmx:load", ({ target }) => centreTrees(target));
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-press]");
   if (!link) return;

@@ -12,7 +12,9 @@ from tests.browser.harness import FROM_CHECKOUT, ROOT
 
 def run(*arguments, **variables):
     command, environment = [*FROM_CHECKOUT, *arguments], {**os.environ, **variables}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        command, env=environment, cwd=ROOT, capture_output=True, text=True, timeout=60
+    )
 
 
 def test_lists_have_the_slug_first(capsys):
@@ -54,6 +56,9 @@ def test_a_seed_gives_the_same_bytes_in_any_process():
         ("export pooled-error --format json -o no/such/folder.json", "No such file"),
         ("export pooled-error --format doc", "invalid choice"),
         ("check missing.toml", "missing.toml: No such file"),
+        ("lab missing.csv --target y", "missing.csv: No such file"),
+        ("lab problems/datasets/hitters.csv --target salary", "Did you mean “Salary”"),
+        ("lab problems/datasets/hitters.csv --target Salary --folds 1", "Folds: this should"),
         ("--port many", "port 'many'"),
         ("frobnicate", "invalid choice"),
     ],
@@ -84,3 +89,25 @@ def test_every_setting_and_flag_is_documented():
     for command in commands.choices.values():
         for action in command._actions[1:]:
             assert all(flag in manual for flag in action.option_strings)
+
+
+def test_the_lab_command_matches_rpart(capsys):
+    case = json.loads((ROOT / "tests/reference/cases/rpart_hitters_ssr.json").read_text())
+    arguments = ["lab", str(ROOT / "problems/datasets/hitters.csv"), "--target", "LogSalary"]
+    arguments += [
+        "--features",
+        "Years,Hits",
+        "--fold-column",
+        "fold",
+        "--min-split",
+        "10",
+        "--min-leaf",
+        "5",
+    ]
+    assert main([*arguments, "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert answer["selection"] == case["selection"]
+    checked = case["rows"][: case["rows_checked"]]
+    assert answer["rows"][: len(checked)] == [pytest.approx(row, rel=1e-8) for row in checked]
+    assert main(arguments) == 0
+    assert f"Selected: {case['selection']['min_leaves']} leaves" in capsys.readouterr().out

@@ -5,11 +5,11 @@ import re
 import subprocess
 import sys
 from urllib.parse import urljoin
-from urllib.request import urlopen
+from urllib.request import HTTPCookieProcessor, build_opener, urlopen
 
 import pytest
 
-from tests.browser.harness import ROOT, running_server
+from tests.browser.harness import ROOT, running_server, until
 
 
 def built_wheel(folder):
@@ -41,5 +41,10 @@ def test_an_installed_copy_serves_everything(tmp_path, source):
                 if target.startswith(address) and kind not in seen and "woff" not in url:
                     seen.add(kind)
                     waiting.append(target)
+        opener = build_opener(HTTPCookieProcessor)
+        study = address + "/lab/hitters/reshuffle"
+        token = re.search(r'csrf_token" value="([^"]+)', opener.open(study).read().decode())[1]
+        result = opener.open(study, f"csrf_token={token}&runs=5".encode()).url
+        until(lambda: b"answer-card" in opener.open(result).read())
     assert any("noto-sans-math" in kind for kind in seen)
     assert any("/practice/sets/" in kind for kind in seen)

@@ -10,7 +10,7 @@ from prunecv.core import exact
 from prunecv.core.exact import Exact
 from prunecv.core.selection import Selection, Tie, by_allowance, by_minimum, lowest
 
-Measure = Literal["errors", "rates", "sse", "mse", "costs"]
+Measure = Literal["errors", "rates", "sse", "mse", "costs", "losses"]
 Average = Literal["pooled", "mean"]
 Rule = Literal["best", "one-se"]
 Ordering = Literal["leaves", "alpha", "rows"]

@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import Any
 
 from prunecv.exercises import families as package
-from prunecv.exercises.family import Family
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.family import Family, Variant
 from prunecv.exercises.mistakes import MISTAKES
 
 
@@ -25,3 +26,9 @@ def families() -> Mapping[str, Family[Any]]:
 def mistake_labels() -> Mapping[str, str]:
     own = {name: label for family in families().values() for name, label in family.mistakes.items()}
     return {**MISTAKES, **own}
+
+
+def mixed_variant(seed: int) -> Variant:
+    """An exercise from any family that is not an extension."""
+    core = [family for family in families().values() if not family.extension]
+    return Dice(f"mixed/{seed}").pick(core).variant(seed)

@@ -1,7 +1,6 @@
 """The text of a table, into rows of cells and back."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -34,7 +33,9 @@ def split_cells(text: str, limits: Limits = HAND_SIZED) -> tuple[list[list[str]]
     rows = _delimited(text, separator) if separator else _spaced(text)
     if any(len(row) > limits.columns for row in rows):
         raise InputError(f"The table has more than the limit of {limits.columns} columns.")
-    return [[" ".join(cell.split()) for cell in row] for row in rows], separator
+    for row in rows:
+        row[:] = [" ".join(cell.split()) for cell in row]
+    return rows, separator
 
 
 def join_cells(rows: Iterable[Sequence[str]]) -> str:
@@ -59,8 +60,9 @@ def _separator(text: str) -> str:
 
 
 def _delimited(text: str, separator: str) -> list[list[str]]:
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # StringIO would copy it fourfold.
     # Strict, because a lax reader lets one unclosed quote swallow the rows after it.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
     try:
         rows.extend(reader)

@@ -1,39 +1,86 @@
-"""The layout of a drawn tree."""
+"""The layout of drawn trees."""
 
-from prunecv.worked.figures import Diagram
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from prunecv.worked.figures import Diagram, Skeleton
+
+_GAP, _DROP = 8, 30
+_CHARACTER, _LINE = 6.9, 17
+
+Contour = list[tuple[float, float]]
+
+
+def _family(parents: Sequence[int | None]) -> tuple[list[list[int]], list[int]]:
+    """Each node's children, and its depth."""
+    children: list[list[int]] = [[] for _ in parents]
+    depths = [0] * len(parents)
+    for node, parent in enumerate(parents):
+        if parent is not None and parent >= 0:
+            children[parent].append(node)
+            depths[node] = depths[parent] + 1
+    return children, depths
+
+
+def _centres(
+    children: Sequence[Sequence[int]], widths: Sequence[float]
+) -> tuple[list[float], float]:
+    """Each node's distance from the left edge, and the whole width.
+
+    Branches stand as close as their outlines allow, with the parent midway over its children.
+    """
+    offsets = [0.0] * len(children)
+    contours: dict[int, Contour] = {}
+    for node in reversed(range(len(children))):
+        below: Contour = []
+        for child in children[node]:
+            own = contours.pop(child)
+            gaps = [placed[1] - new[0] + _GAP for placed, new in zip(below, own, strict=False)]
+            shift = offsets[child] = max(gaps, default=0.0)
+            moved = [(left + shift, right + shift) for left, right in own]
+            below = [((old or new)[0], (new or old)[1]) for old, new in zip_longest(below, moved)]
+        middle = offsets[children[node][-1]] / 2 if children[node] else 0.0
+        for child in children[node]:
+            offsets[child] -= middle
+        half = widths[node] / 2
+        contours[node] = [
+            (-half, half),
+            *((left - middle, right - middle) for left, right in below),
+        ]
+    offsets[0] = _GAP / 2 - min(left for left, _ in contours[0])
+    for node, own_children in enumerate(children):
+        for child in own_children:
+            offsets[child] += offsets[node]
+    return offsets, offsets[0] + max(right for _, right in contours[0]) + _GAP / 2
 
 
 def lay_out(figure: Diagram) -> dict[str, object]:
-    """Leaves take equal slots from left to right, and a parent stands midway over its children."""
     boxes = figure.boxes
-    children: list[list[int]] = [[] for _ in boxes]
-    depths, spans, starts = [0] * len(boxes), [1] * len(boxes), [0] * len(boxes)
-    for at, box in enumerate(boxes):
-        if box.parent is not None:
-            children[box.parent].append(at)
-            depths[at] = depths[box.parent] + 1
-    for at in reversed(range(len(boxes))):
-        spans[at] = sum(spans[child] for child in children[at]) or 1
-    for at, own in enumerate(children):
-        for order, child in enumerate(own):
-            starts[child] = starts[at] + sum(spans[sibling] for sibling in own[:order])
-    centres = [start + 0.5 for start in starts]
-    for at in reversed(range(len(boxes))):
-        if children[at]:
-            centres[at] = (centres[children[at][0]] + centres[children[at][-1]]) / 2
-    widths = [14 + round(7.2 * max(map(len, box.lines))) for box in boxes]
-    tallest = 8 + 17 * max(len(box.lines) for box in boxes)
-    places = [
-        (
-            round(100 * centre / spans[0], 2),
-            2 + depth * (tallest + 30),
-            width,
-            8 + 17 * len(box.lines),
-        )
-        for box, centre, depth, width in zip(boxes, centres, depths, widths, strict=True)
+    children, depths = _family([box.parent for box in boxes])
+    widths = [12 + round(_CHARACTER * max(map(len, box.lines))) for box in boxes]
+    heights = [8 + _LINE * len(box.lines) for box in boxes]
+    # An edge's label, or the word beside a cut, needs room of its own.
+    rooms = [
+        max(width, 2 * _CHARACTER * len(box.edge), 124 * (box.state == "cut"))
+        for box, width in zip(boxes, widths, strict=True)
     ]
-    return {
-        "places": places,
-        "least_width": spans[0] * (max(widths) + 4),
-        "height": max(depths) * (tallest + 30) + tallest + 4,
-    }
+    centres, whole = _centres(children, rooms)
+    level = max(heights) + _DROP
+    places = [
+        (round(100 * centre / whole, 2), 2 + depth * level, width, height)
+        for centre, depth, width, height in zip(centres, depths, widths, heights, strict=True)
+    ]
+    bottom = max(y + height for _, y, _, height in places)
+    return {"places": places, "least_width": round(whole), "height": bottom + 2}
+
+
+def skeleton(figure: Skeleton) -> dict[str, object]:
+    """A path for the kept branches and one for the pruned, in units of slots and levels."""
+    children, depths = _family(figure.parents)
+    centres, whole = _centres(children, [0.0] * len(children))
+    paths = {True: "", False: ""}
+    for node, parent in enumerate(figure.parents[1:], start=1):
+        path = f"M{centres[parent]:.1f} {depths[parent]}H{centres[node]:.1f}V{depths[node]}"
+        paths[figure.kept[node]] += path
+    levels = max(*depths, 1)
+    return {"paths": paths, "width": whole, "levels": levels, "height": min(26 * levels, 200)}

@@ -11,7 +11,7 @@ from statistics import fmean
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from prunecv.paths import TEMPLATES
-from prunecv.render.diagram import lay_out
+from prunecv.render.diagram import lay_out, skeleton
 from prunecv.render.scales import Scale, room_for, round_ticks, spaced_ticks, ticks_within
 from prunecv.worked.figures import (
     Diagram,
@@ -20,6 +20,7 @@ from prunecv.worked.figures import (
     Level,
     Partition,
     Plot,
+    Skeleton,
     Strips,
     Swarms,
 )
@@ -49,6 +50,8 @@ def figure_html(figure: Figure) -> str:
             return template("strips.html").render(figure=figure, rows=_strips(figure))
         case Diagram():
             return template("diagram.html").render(figure=figure, **lay_out(figure))
+        case Skeleton():
+            return template("skeleton.html").render(figure=figure, **skeleton(figure))
         case Swarms():
             return template("swarms.html").render(figure=figure, **_swarms(figure))
         case Partition():

@@ -14,6 +14,7 @@ from prunecv.worked.blocks import (
     Formula,
     Items,
     Math,
+    Outline,
     Row,
     Sheet,
     Span,
@@ -44,6 +45,10 @@ def _block(block: Block) -> str:
         case Aside():
             title = f'<p class="aside-title">{escape(block.title)}</p>'
             return f'<div class="aside" role="note">{title}{html(block.blocks)}</div>'
+        case Outline():
+            lines = [f'<li style="--depth:{n:d}">{escape(text)}</li>' for n, text in block.lines]
+            summary = f"<summary>{escape(block.summary)}</summary>"
+            return f'<details class="outline">{summary}<ul>{"".join(lines)}</ul></details>'
         case Code():
             return f'<pre class="code"><code>{escape(block.text)}</code></pre>'
         case _:

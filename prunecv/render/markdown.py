@@ -11,6 +11,7 @@ from prunecv.worked.blocks import (
     Formula,
     Items,
     Math,
+    Outline,
     Sheet,
     Span,
     Strong,
@@ -44,6 +45,8 @@ def _block(block: Block) -> str:
             return "\n".join([f"{_plain(block.caption)}:", "", _line(block.header), ruled, *rows])
         case Aside():
             return f"**{_plain(block.title)}**\n\n{markdown(block.blocks)}"
+        case Outline():
+            return "\n".join(f"{'  ' * depth}- {_plain(text)}" for depth, text in block.lines)
         case Code():
             return "\n".join(f"    {line}" for line in block.text.splitlines())
         case _:

@@ -6,7 +6,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from prunecv import paths
 from prunecv.settings import Settings, secret_key
-from prunecv.web import calculators, errors, home, pages, practice
+from prunecv.web import calculators, errors, home, lab, pages, practice
 
 MAX_REQUEST_BYTES = 4_000_000
 
@@ -28,6 +28,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
     )
     Compress(app)
+    lab.set_up(app, settings)
     csrf = CSRFProtect(app)
     pages.set_up(app)
     errors.set_up(app)

@@ -1,4 +1,4 @@
-"""Practice: single exercises and the bundled sets. Nothing is stored."""
+"""Practice: single exercises, exam questions, mixed practice and the sets. Nothing is stored."""
 
 import secrets
 from typing import Any
@@ -7,9 +7,11 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from prunecv.calculators.catalogue import CALCULATORS
-from prunecv.exercises.catalogue import families
+from prunecv.exercises.catalogue import families, mixed_variant
+from prunecv.exercises.exam import as_exam
 from prunecv.exercises.family import MAX_SEED, Family, Variant
 from prunecv.exercises.sets import ProblemSet, bundled_sets
+from prunecv.exercises.topics import TOPICS
 from prunecv.web.attempt import read_attempt
 from prunecv.web.calculators import address
 from prunecv.web.pages import is_htmx
@@ -33,18 +35,34 @@ def _fresh_seed() -> int:
 
 @blueprint.get("")
 def index() -> str:
-    return render_template("practice/index.html", families=families().values(), sets=bundled_sets())
+    by_topic = {
+        title: [family for family in families().values() if family.topic == topic]
+        for topic, title in TOPICS.items()
+    }
+    return render_template("practice/index.html", by_topic=by_topic, sets=bundled_sets())
 
 
 @blueprint.get("/<slug>")
-def fresh(slug: str) -> ResponseReturnValue:
-    return redirect(url_for(".exercise", slug=_family(slug).slug, seed=_fresh_seed()))
+@blueprint.get("/<slug>/<any(exam):form>")
+def fresh(slug: str, form: str | None = None) -> ResponseReturnValue:
+    return redirect(url_for(".exercise", slug=_family(slug).slug, seed=_fresh_seed(), form=form))
 
 
 @blueprint.route(f"/<slug>/{SEED}", methods=["GET", "POST"])
-def exercise(slug: str, seed: int) -> str:
+@blueprint.route(f"/<slug>/{SEED}/<any(exam):form>", methods=["GET", "POST"])
+def exercise(slug: str, seed: int, form: str | None = None) -> str:
     family = _family(slug)
-    return _show(family.variant(seed), title=family.title)
+    return _show(family.variant(seed), form, title=family.title)
+
+
+@blueprint.get("/mixed")
+def fresh_mixed() -> ResponseReturnValue:
+    return redirect(url_for(".mixed", seed=_fresh_seed()))
+
+
+@blueprint.route(f"/mixed/{SEED}", methods=["GET", "POST"])
+def mixed(seed: int) -> str:
+    return _show(mixed_variant(seed), "exam", title="Mixed practice", mixed=True)
 
 
 @blueprint.get("/sets/<slug>")
@@ -66,8 +84,8 @@ def set_problem(slug: str, seed: int, number: int) -> str:
     )
 
 
-def _show(variant: Variant, **page: object) -> str:
-    attempt = read_attempt(variant.exercise, request.form)
+def _show(variant: Variant, form: str | None = None, **page: object) -> str:
+    attempt = read_attempt(as_exam(variant) if form else variant.exercise, request.form)
     if is_htmx():
         return render_template("practice/update.html", attempt=attempt)
     link = variant.exercise.link
@@ -75,6 +93,7 @@ def _show(variant: Variant, **page: object) -> str:
         "practice/exercise.html",
         attempt=attempt,
         variant=variant,
+        form=form,
         calculator=link and address(CALCULATORS[link.calculator], link.table, link.options),
         **page,
     )

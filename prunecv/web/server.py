@@ -28,7 +28,7 @@ def serve(settings: Settings) -> None:
             # Without poll (Windows), select cannot watch more than 512 sockets.
             connection_limit=2_000 if _HAS_POLL else 500,
             asyncore_use_poll=_HAS_POLL,
-            max_request_body_size=8 * MAX_REQUEST_BYTES,
+            max_request_body_size=25 * MAX_REQUEST_BYTES,
         )
     except (OSError, ValueError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
@@ -43,4 +43,5 @@ def serve(settings: Settings) -> None:
     print(f"prunecv is at {address} (Ctrl+C stops it)", flush=True)
     if settings.open:
         webbrowser.open(address)
+    app.extensions["jobs"].keep_swept()
     server.run()

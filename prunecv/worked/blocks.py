@@ -46,6 +46,14 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Outline:
+    """Lines, each with its depth of indent, that stay folded away until they are wanted."""
+
+    summary: str
+    lines: tuple[tuple[int, str], ...]
+
+
+@dataclass(frozen=True)
 class Items:
     """Labelled lines, such as the steps of a procedure or the terms of a glossary."""
 
@@ -80,7 +88,7 @@ class Aside:
     blocks: tuple["Block", ...]
 
 
-Block = Text | Formula | Code | Items | Sheet | Aside | Figure
+Block = Text | Formula | Code | Items | Outline | Sheet | Aside | Figure
 
 
 @dataclass(frozen=True)

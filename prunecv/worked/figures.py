@@ -89,13 +89,16 @@ class Box:
 
     lines: tuple[str, ...]
     parent: int | None
-    state: Literal["split", "leaf", "cut", "falling"]
+    state: Literal["split", "leaf", "folded", "cut", "falling"]
     edge: str = ""
 
 
 @dataclass(frozen=True)
 class Diagram:
-    """A tree. A "cut" node is about to become a leaf, and its "falling" branch to go."""
+    """A tree. A "cut" node is about to become a leaf, and its "falling" branch to go.
+
+    A "folded" node stands for a branch that there is no room to draw.
+    """
 
     title: str
     description: str
@@ -142,4 +145,14 @@ class Partition:
     y_ticks: tuple[tuple[float, str], ...] = ()
 
 
-Figure = Plot | Intervals | Swarms | Strips | Diagram | Partition
+@dataclass(frozen=True)
+class Skeleton:
+    """The bare shape of a tree too large to label. Parents come first, and the root's is −1."""
+
+    title: str
+    description: str
+    parents: tuple[int, ...]
+    kept: tuple[bool, ...]
+
+
+Figure = Skeleton | Plot | Intervals | Swarms | Strips | Diagram | Partition

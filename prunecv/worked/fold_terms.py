@@ -15,6 +15,7 @@ _WORDS = {
     "sse": ("MSE", "squared errors"),
     "mse": ("MSE", "squared errors"),
     "costs": ("unit cost", "costs"),
+    "losses": ("unit loss", "losses"),
 }
 
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +12,15 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 FROM_CHECKOUT = (sys.executable, str(ROOT / "app.py"))
+
+
+def until(condition):
+    """Waits for another process, and gives what the condition returned."""
+    for _ in range(1200):
+        if value := condition():
+            return value
+        time.sleep(0.05)
+    raise TimeoutError
 
 
 @contextmanager

@@ -9,7 +9,12 @@ STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-pract
 PAGES = [
     "/",
     "/practice",
+    "/practice/mixed/3",
     "/nowhere",
+    "/lab",
+    "/lab/hitters",
+    "/lab/insurance",
+    "/lab/penguins?target=year&folds=1",
     "/calculators/folds?example=disagree&rule=one-se",
     "/calculators/folds?table=leaves,a%0Asize,5%0A2,6",
     "/calculators/folds?view=text&try=1",

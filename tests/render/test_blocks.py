@@ -1,13 +1,26 @@
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from prunecv.render.diagram import lay_out
 from prunecv.render.html import html
 from prunecv.render.markdown import markdown
 from prunecv.render.scales import round_ticks
-from prunecv.worked.blocks import Aside, Code, Formula, Items, Math, Row, Sheet, Strong, Text
+from prunecv.worked.blocks import (
+    Aside,
+    Code,
+    Formula,
+    Items,
+    Math,
+    Outline,
+    Row,
+    Sheet,
+    Strong,
+    Text,
+)
 from prunecv.worked.figures import (
     Box,
     Diagram,
@@ -20,6 +33,7 @@ from prunecv.worked.figures import (
     Region,
     Segment,
     Series,
+    Skeleton,
     Strips,
     Swarms,
 )
@@ -37,6 +51,8 @@ TAG = '<x y="z">'
         Sheet(TAG, (TAG, TAG), (Row((TAG, (TAG, TAG)), TAG),)),
         Aside(TAG, (Text(TAG),)),
         Code(TAG),
+        Outline(TAG, ((1, TAG),)),
+        Skeleton(TAG, TAG, (-1, 0, 0), (True, True, False)),
         Swarms(TAG, TAG, TAG, ((TAG, (1.0, 2.0)),), (Level(1, TAG),)),
         Partition(TAG, TAG, TAG, TAG, (Region((0, 1), (0, 1), TAG),), ((0, 0, 0),), (TAG,)),
         Strips(TAG, TAG, ((TAG, (Segment(1, TAG, TAG),)),)),
@@ -81,3 +97,19 @@ def test_ticks_cover_the_data_with_distinct_labels(low, span):
     assert values[0] <= low + slack
     assert values[-1] >= low + span - slack
     assert 2 <= len(set(labels)) == len(labels) <= 7
+
+
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(1, 20)), max_size=12))
+def test_no_two_boxes_of_a_tree_overlap(splits):
+    boxes, leaves = [Box(("root",), None, "split")], [0]
+    for which, width in splits:
+        parent = leaves.pop(which % len(leaves))
+        leaves += [len(boxes), len(boxes) + 1]
+        boxes += [Box(("x" * width,), parent, "leaf"), Box(("x",), parent, "leaf")]
+    layout = lay_out(Diagram("", "", tuple(boxes)))
+    whole = layout["least_width"]
+    spans = sorted((y, x * whole / 100 - w / 2, w) for x, y, w, _ in layout["places"])
+    assert all(left >= 0 and left + width <= whole for _, left, width in spans)
+    assert all(a[0] < b[0] or a[1] + a[2] <= b[1] for a, b in pairwise(spans))
+    centres = [x for x, *_ in layout["places"]]
+    assert all(left < right for left, right in zip(centres[1::2], centres[2::2], strict=True))

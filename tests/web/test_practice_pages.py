@@ -5,7 +5,7 @@ import re
 import pytest
 
 from prunecv.cli import main
-from prunecv.exercises.catalogue import families
+from prunecv.exercises.catalogue import families, mixed_variant
 
 
 def outcomes(reply):
@@ -63,3 +63,29 @@ def test_the_calculator_opens_with_the_same_table_and_choice(client, seed):
     link = html.unescape(re.search(r'href="([^"]+)">Open in the calculator', page)[1])
     key = families()["choose-size"].variant(seed).exercise.parts[0].shown_key
     assert f"Selected: {key}" in client.get(link).text
+
+
+@pytest.mark.parametrize("slug", families())
+def test_an_exam_question_has_five_choices_of_which_one_is_right(client, slug):
+    assert re.fullmatch(
+        rf"/practice/{slug}/\d+/exam", client.get(f"/practice/{slug}/exam").location
+    )
+    address = f"/practice/{slug}/7/exam"
+    options = re.findall(r'type="radio" name="part-1" value="([^"]*)"', client.get(address).text)
+    marked = [outcomes(client.post(address, data={"part-1": html.unescape(x)})) for x in options]
+    assert (len(marked), marked.count(["correct"])) == (5, 1), address
+
+
+def test_mixed_practice_draws_on_every_family_but_the_extensions_and_names_none(client):
+    drawn = {mixed_variant(seed).family.slug for seed in range(300)}
+    assert drawn == {slug for slug, family in families().items() if not family.extension}
+    for seed in range(10):
+        shown = client.get(f"/practice/mixed/{seed}").text.partition("<details><summary>Where")[0]
+        assert "<h1>Mixed practice</h1>" in shown
+        assert f"/practice/{mixed_variant(seed).family.slug}" not in shown
+
+
+def test_the_practice_page_lists_every_family_and_marks_the_extensions(client):
+    page = client.get("/practice").text
+    assert all(f'href="/practice/{slug}"' in page for slug in families())
+    assert page.count(">extension<") == sum(family.extension for family in families().values())

@@ -28,6 +28,7 @@ CALCULATOR = Calculator(
                 "sse": "SSE",
                 "mse": "MSE",
                 "costs": "FP and FN, with costs",
+                "losses": "Any total loss",
             },
         ),
         Option("average", "Average", {"pooled": "Pooled", "mean": "Unweighted mean"}),

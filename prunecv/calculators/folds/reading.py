@@ -156,7 +156,7 @@ def _values(
     if measure == "rates":
         return [_rate(table, row, column) for column in columns]
     if measure != "errors":
-        return [table.amount(row, column, f"an {measure.upper()}") for column in columns]
+        return [table.amount(row, column, "a loss") for column in columns]
     advice = "If the table holds rates, SSE or MSE, choose that instead of error counts."
     counts: list[Exact] = []
     for column, size in zip(columns, sizes, strict=True):

@@ -1,0 +1,1 @@
+"""Uploads and long lab runs: where they are kept, their queue, and the child process."""

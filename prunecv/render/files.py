@@ -1,0 +1,75 @@
+"""A table as a CSV file, and a figure as an SVG file that stands alone."""
+
+import csv
+import io
+import re
+from functools import cache
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
+
+from prunecv.paths import STATIC
+from prunecv.reading.numbers import is_number
+from prunecv.render.figures import figure_html
+from prunecv.worked.blocks import Sheet
+from prunecv.worked.figures import Figure
+
+_WIDTH, _MARGIN, _AXIS = 720, 20, 46
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def csv_file(sheet: Sheet) -> bytes:
+    file = io.StringIO()
+    rows = [
+        [cell if isinstance(cell, str) else cell[0] for cell in row.cells] for row in sheet.rows
+    ]
+    csv.writer(file).writerows([map(_inert, row) for row in (sheet.header, *rows)])
+    return file.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet must not take anyone's text for a formula."""
+    if is_number(cell):
+        return cell.replace("−", "-")
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+@cache
+def _styles() -> str:
+    """The figures' own style sheet, in the light colours and without what only a page has."""
+    sheets = "".join(
+        (STATIC / name).read_text(encoding="utf-8") for name in ("app.css", "figures.css")
+    )
+    tokens = dict(reversed(re.findall(r"(--[\w-]+): ([^;]+);", sheets))) | {"--ground": "#fff"}
+    rules = re.findall(r"^[.f].*\}$", sheets.rpartition("/* Figures.")[2], re.MULTILINE)
+    text = "\n".join(rule for rule in rules if not re.search(r"[{;] (max-)?width:", rule))
+    text = re.sub(r"var\((--[\w-]+)\)", lambda match: tokens[match[1]], text)
+    return text.replace(".875rem", "14px").replace("figure", ".figure")
+
+
+def svg_file(figure: Figure) -> bytes:
+    drawn = fromstring(_NOT_IN_XML.sub("", figure_html(figure)))
+    picture = next(svg for svg in drawn.iter("svg") if svg.get("role") == "img")
+    least = re.search(r"min-width: (\d+)", picture.attrib.pop("style", ""))
+    width = max(_WIDTH, int(least[1]) + 2 * _MARGIN if least else 0)
+    left = _MARGIN + _AXIS * ("plot" in drawn.attrib["class"])
+    picture.attrib |= {"x": str(left), "y": "44", "width": str(width - left - _MARGIN)}
+    keys = list(drawn.iter("span"))
+    bottom = 44 + int(picture.attrib["height"])
+    size = {"width": str(width), "height": str(bottom + 20 * len(keys) + _MARGIN)}
+    page = Element("svg", size, xmlns="http://www.w3.org/2000/svg")
+    SubElement(page, "style").text = _styles()
+    SubElement(page, "rect", size, fill="#fff")
+    body = SubElement(page, "g", {"class": f"figure {drawn.attrib['class']}"})
+    SubElement(body, "text", {"class": "mark"}, x=str(_MARGIN), y="28").text = drawn.findtext(
+        "figcaption"
+    )
+    body.append(picture)
+    for line, key in enumerate(keys):
+        symbol, top = key[0], bottom + 20 * line + 4
+        SubElement(body, "text", x=str(_MARGIN + 32), y=str(top + 10)).text = (
+            symbol.tail or ""
+        ).strip()
+        symbol.attrib |= {"x": str(_MARGIN), "y": str(top)}
+        symbol.tail = None
+        body.append(symbol)
+    data: bytes = tostring(page, encoding="utf-8", xml_declaration=True)
+    return data

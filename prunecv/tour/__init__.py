@@ -1,0 +1,1 @@
+"""The lab, told: an experiment or a study, into prose, tables and figures."""

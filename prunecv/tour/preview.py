@@ -1,0 +1,44 @@
+"""A data set in brief, so that a page can describe it without holding it."""
+
+from dataclasses import dataclass
+
+from prunecv.lab.data import DataSet
+from prunecv.tour.wording import clipped
+
+_SAMPLES = 4
+
+
+@dataclass(frozen=True)
+class ColumnPreview:
+    name: str
+    kind: str
+    distinct: int
+    missing: int
+    samples: tuple[str, ...]
+
+    @property
+    def option(self) -> tuple[str, str]:
+        """Its value and its label in a menu."""
+        return self.name, clipped(self.name, 30)
+
+
+@dataclass(frozen=True)
+class Preview:
+    records: int
+    columns: tuple[ColumnPreview, ...]
+    notes: tuple[str, ...]
+
+
+def preview(data: DataSet) -> Preview:
+    rows = range(min(_SAMPLES, data.records))
+    columns = [
+        ColumnPreview(
+            column.name,
+            column.kind,
+            column.distinct,
+            int(column.missing.sum()),
+            tuple(clipped(column.text(row), 12) or "(missing)" for row in rows),
+        )
+        for column in data.columns
+    ]
+    return Preview(data.records, tuple(columns), data.notes)

@@ -1,0 +1,93 @@
+"""The lab's settings, from a form or a link and back."""
+
+from urllib.parse import urlencode
+
+from werkzeug.datastructures import MultiDict
+
+from prunecv.lab.settings import Settings, read_settings
+from prunecv.reading.errors import InputError
+from prunecv.reading.numbers import read_number
+
+Fields = MultiDict[str, str]
+
+CHOICES = {
+    "criterion": {"": "To suit the target", "ssr": "SSR", "gini": "Gini", "entropy": "Entropy"},
+    "fold_kind": {
+        "": "To suit the target",
+        "plain": "At random",
+        "stratified": "Stratified",
+        "grouped": "Grouped by a column",
+        "given": "Given by a column",
+    },
+    "matching": {"alpha": "α, scaled", "unscaled-alpha": "α, unscaled", "leaves": "Leaf count"},
+    "average": {"pooled": "Pooled", "mean": "Unweighted mean"},
+    "rule": {"best": "Minimum", "one-se": "One SE"},
+    "se": {"record": "Records", "fold": "Folds"},
+}
+_PLAIN = ("target", "fold_column", "min_split", "min_leaf", "max_depth", "folds", "seed", *CHOICES)
+
+
+def read_form(fields: Fields) -> Settings:
+    """A target other than the form's `shown_target` gets its own criterion and predictors."""
+    values: dict[str, object] = {
+        name: fields[name] for name in _PLAIN if fields.get(name, "").strip()
+    }
+    kinds = (text.partition(":") for text in fields.getlist("kind") if text)
+    values["kinds"] = {name: kind for kind, _, name in kinds}
+    percent = _number(fields.get("test", "").strip("% ") or "0", "The test share")
+    if percent and not 1 <= percent <= 90:
+        raise InputError("The test share is a percentage: 0, or from 1 to 90.")
+    values["test_share"] = percent / 100
+    if values.get("fold_kind") in ("plain", "stratified"):
+        values.pop("fold_column", None)
+    if fields.get("shown_target", fields.get("target")) != fields.get("target"):
+        values.pop("criterion", None)
+        return read_settings(values)
+    predictors = [
+        name
+        for name in fields.getlist("predictor")
+        if name not in (values.get("target"), values.get("fold_column"))
+    ]
+    return read_settings({**values, "predictors": predictors or None, "costs": _costs(fields)})
+
+
+def _costs(fields: Fields) -> dict[str, dict[str, float]]:
+    costs: dict[str, dict[str, float]] = {}
+    for true, predicted, text in cost_rows(fields):
+        if (cost := _number(text.strip() or "1", "A cost")) != 1:
+            costs.setdefault(true, {})[predicted] = cost
+    return costs
+
+
+def cost_rows(fields: Fields) -> list[tuple[str, str, str]]:
+    return list(zip(*map(fields.getlist, ("true", "predicted", "cost")), strict=False))
+
+
+def _number(text: str, what: str) -> float:
+    try:
+        return float(read_number(text))
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from None
+
+
+def as_fields(settings: Settings) -> Fields:
+    fields: Fields = MultiDict()
+    for name in _PLAIN:
+        if (value := getattr(settings, name)) is not None:
+            fields[name] = str(value)
+    fields["test"] = f"{settings.test_share * 100:.12g}"
+    fields.setlist("predictor", list(settings.predictors or ()))
+    fields.setlist("kind", [f"{kind}:{name}" for name, kind in settings.kinds.items()])
+    for true, row in settings.costs.items():
+        for predicted, cost in row.items():
+            fields.update({"true": true, "predicted": predicted, "cost": f"{cost:.12g}"})
+    return fields
+
+
+def as_query(settings: Settings, **more: object) -> str:
+    """It leaves out what is at its default."""
+    usual = as_fields(Settings(target=""))
+    pairs = [
+        pair for pair in as_fields(settings).items(multi=True) if usual.get(pair[0]) != pair[1]
+    ]
+    return urlencode([*pairs, *more.items()])

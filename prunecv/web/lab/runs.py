@@ -1,0 +1,98 @@
+"""One run of the lab: a source with its settings, and how far the work on it has got."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from hashlib import sha256
+from typing import Any
+from urllib.parse import parse_qsl
+
+from flask import url_for
+
+from prunecv.core.trees.arrays import silently
+from prunecv.jobs import tasks
+from prunecv.jobs.folder import Job, Status, Task
+from prunecv.lab import Experiment, InputError, Settings
+from prunecv.lab.experiment import check
+from prunecv.tour.catalogue import Study
+from prunecv.tour.findings import Numbers
+from prunecv.web.lab.forms import as_query
+from prunecv.web.lab.sources import Source, owner, queue, result_of
+
+# Records × columns × trees that take about a tenth of a second, and so need no child process.
+MOST_WORK_IN_A_REQUEST = 150_000
+
+
+@lru_cache(maxsize=16)
+def _at_once(origin: tasks.Origin, settings: str) -> Experiment:
+    return tasks.run_story(origin, Settings.model_validate_json(settings), silently)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Without a study it is the story."""
+
+    source: Source
+    settings: Settings
+    study: Study | None
+    numbers: Numbers
+
+    @property
+    def page(self) -> str:
+        return self.study.slug if self.study else "story"
+
+    @cached_property
+    def query(self) -> str:
+        return as_query(self.settings, **self.numbers)
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return parse_qsl(self.query)
+
+    def address(self, endpoint: str = "show", **values: Any) -> str:
+        values = {"name": self.source.name, "page": self.page, **values}
+        return f"{url_for(f'lab.{endpoint}', **values)}?{self.query}"
+
+    @property
+    def is_small(self) -> bool:
+        preview, settings = self.source.preview, self.settings
+        if self.study or preview is None:
+            return False
+        given = [each.distinct for each in preview.columns if each.name == settings.fold_column]
+        folds = given[0] if given and settings.fold_kind != "grouped" else settings.folds
+        return self._cells * (folds + 1) <= MOST_WORK_IN_A_REQUEST
+
+    @property
+    def _cells(self) -> int:
+        preview = self.source.preview
+        return preview.records * len(preview.columns) if preview else 0
+
+    @property
+    def _job_name(self) -> str:
+        inputs = f"{self.source.name}/{self.page}?{self.query}"
+        return f"run-{sha256(inputs.encode()).hexdigest()[:32]}"
+
+    @property
+    def job(self) -> Job | None:
+        return queue().find(owner(), self._job_name)
+
+    def start(self) -> None:
+        """Settings that cannot work on a small data set are refused here, without a wait."""
+        origin = self.source.origin
+        task: Task = partial(tasks.run_story, origin, self.settings)
+        if self.study:
+            task = partial(tasks.run_study, self.study.slug, origin, self.settings, self.numbers)
+        if self._cells <= MOST_WORK_IN_A_REQUEST // 3:
+            check(origin.load(), self.settings)
+        if not self.is_small:
+            queue().submit(owner(), self._job_name, self.source.name, task)
+
+    def outcome(self) -> tuple[Status, Any]:
+        """The status, and the experiment or finding if it is done."""
+        if self.is_small:
+            try:
+                return Status("done"), _at_once(self.source.origin, self.settings.model_dump_json())
+            except InputError as error:
+                return Status("failed", problem=str(error)), None
+        job = self.job
+        status = job.status() if job else Status("absent")
+        return status, result_of(job) if status.state == "done" else None

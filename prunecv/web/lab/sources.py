@@ -1,0 +1,63 @@
+"""The data set that a lab address names, and the visitor's own jobs."""
+
+import secrets
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from flask import abort, current_app, session
+
+from prunecv import lab
+from prunecv.jobs.folder import Job
+from prunecv.jobs.queue import Queue
+from prunecv.jobs.tasks import Origin
+from prunecv.lab.catalogue import Bundled, bundled_sets
+from prunecv.tour.preview import Preview, preview
+
+
+@dataclass(frozen=True)
+class Source:
+    """An upload has no `preview` until it has been read."""
+
+    origin: Origin
+    title: str
+    preview: Preview | None
+    bundled: Bundled | None = None
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+
+def queue() -> Queue:
+    found: Queue = current_app.extensions["jobs"]
+    return found
+
+
+def owner() -> str:
+    """The browser's name for itself, in its signed cookie."""
+    name: str = session.setdefault("lab", f"visitor-{secrets.token_hex(16)}")
+    return name
+
+
+@cache
+def _bundled_preview(slug: str) -> Preview:
+    return preview(lab.bundled(slug).data)
+
+
+@lru_cache(maxsize=4)
+def result_of(job: Job) -> Any:
+    """A job's name stands for its inputs, so its result never changes."""
+    return job.read("result")
+
+
+def load_source(name: str) -> Source:
+    """Someone else's upload is refused just like one that never was."""
+    for bundled in bundled_sets():
+        if bundled.slug == name:
+            return Source(Origin(name), bundled.title, _bundled_preview(name), bundled)
+    job = queue().find(owner(), name) if name.startswith("upload-") else None
+    if job is None:
+        abort(404, "An upload is kept for a few hours, and only for the browser that sent it.")
+    done = job.status().state == "done"
+    return Source(Origin(name, job), job.read("label"), job.read("result") if done else None)

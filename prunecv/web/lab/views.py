@@ -1,0 +1,148 @@
+"""A data set's pages: the story, the studies, and their downloads."""
+
+from typing import Any
+
+import numpy as np
+from flask import Response, abort, make_response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from prunecv.jobs.folder import Status
+from prunecv.lab import InputError, Settings
+from prunecv.reading.numbers import is_number, read_number
+from prunecv.render.files import csv_file, svg_file
+from prunecv.tour.catalogue import STUDIES
+from prunecv.tour.curves import fold_link
+from prunecv.tour.findings import Finding
+from prunecv.tour.story import Story
+from prunecv.web.lab import forms
+from prunecv.web.lab.runs import Run
+from prunecv.web.lab.sources import Source, load_source
+from prunecv.web.pages import is_htmx
+from prunecv.worked.blocks import Sheet
+
+MOST_CLASSES_WITH_COSTS = 4
+
+
+def _run(source: Source, page: str, fields: forms.Fields) -> Run | None:
+    """An upload has no run until a target is chosen."""
+    if page != "story" and page not in STUDIES:
+        abort(404)
+    study = STUDIES.get(page)
+    numbers = study.numbers(fields) if study else {}
+    if "target" in fields:
+        return Run(source, forms.read_form(fields), study, numbers)
+    return Run(source, source.bundled.settings, study, numbers) if source.bundled else None
+
+
+def _linked(name: str, page: str) -> Run:
+    try:
+        return _run(load_source(name), page, request.args) or abort(404)
+    except InputError:
+        abort(404)
+
+
+def _finished(name: str, page: str) -> Any:
+    return _linked(name, page).outcome()[1] or abort(404, "That result has expired. Run it again.")
+
+
+def show(name: str, page: str) -> ResponseReturnValue:
+    source = load_source(name)
+    if source.origin.upload and source.preview is None:
+        return _waiting(source, None, source.origin.upload.status())
+    fields = request.form if request.method == "POST" else request.args
+    run, result, status = None, None, Status("absent")
+    try:
+        run = _run(source, page, fields)
+        if run and request.method == "POST":
+            run.start()
+            return redirect(run.address(), 303)
+        if run:
+            status, result = run.outcome()
+    except InputError as error:
+        status = Status("failed", problem=str(error))
+    if status.busy or is_htmx():
+        return _waiting(source, run, status)
+    story = Story(result) if result and page == "story" else None
+    if run:
+        # What the data decided is shown, so that the form has the default predictors ticked.
+        predictors = (story.experiment if story else run).settings.predictors
+        fields = forms.as_fields(run.settings.changed(predictors=predictors))
+    elif "target" not in fields and source.preview:
+        fields = forms.as_fields(Settings(target=source.preview.columns[-1].name, test_share=0.25))
+    body = render_template(
+        "lab/story.html" if page == "story" else "lab/study.html",
+        source=source,
+        run=run,
+        page=page,
+        status=status,
+        studies=STUDIES,
+        fields=fields,
+        choices=forms.CHOICES,
+        costs=_cost_rows(fields, story),
+        query=forms.as_query(run.settings) if run else "",
+        **(_story_values(story) if story else {"finding": result}),
+    )
+    return body, 422 if status.state == "failed" else 200
+
+
+def _waiting(source: Source, run: Run | None, status: Status) -> ResponseReturnValue:
+    if not is_htmx():
+        body = render_template("lab/waiting.html", source=source, run=run, status=status)
+        return body, 422 if status.state == "failed" else 200
+    reply = make_response(render_template("lab/progress.html", status=status))
+    if not status.busy:
+        reply.headers["HX-Refresh"] = "true"
+    return reply
+
+
+def _cost_rows(fields: forms.Fields, story: Story | None) -> list[tuple[str, str, str]]:
+    typed = {(true, predicted): cost for true, predicted, cost in forms.cost_rows(fields)}
+    classes = story.experiment.target.levels if story else ()
+    if len(classes) <= MOST_CLASSES_WITH_COSTS:
+        typed = {(a, b): "1" for a in classes for b in classes if a != b} | typed
+    return [(*pair, cost) for pair, cost in typed.items()]
+
+
+def _position(name: str, count: int, default: int) -> int:
+    position = request.args.get(name, default, int)
+    return position if 0 <= position < count else default
+
+
+def _story_values(story: Story) -> dict[str, Any]:
+    experiment, stops = story.experiment, story.stops
+    row = stops[_position("stop", len(stops), stops.index(experiment.chosen))]
+    if is_number(alpha := request.args.get("alpha", "")):
+        penalty = max(float(read_number(alpha, "comma" if "," in alpha else "point")), 0)
+        row = int(experiment.sequence.rows_at(np.array([penalty]))[0])
+    return {
+        "story": story,
+        "row": row,
+        "stop": sum(stop > row for stop in stops),
+        "fold": _position("fold", len(experiment.folds), 0),
+        "link": fold_link(experiment),
+    }
+
+
+def piece(name: str, page: str, piece: str) -> str:
+    """The part of the story that a control changes."""
+    experiment = _finished(name, page)
+    return render_template(f"lab/{piece}.html", **_story_values(Story(experiment)))
+
+
+def cancel(name: str, page: str) -> ResponseReturnValue:
+    run = _linked(name, page)
+    if job := run.job:
+        job.remove()
+    return redirect(run.address(), 303)
+
+
+def download(name: str, page: str, file: str) -> Response:
+    result = _finished(name, page)
+    files = result.files() if isinstance(result, Finding) else Story(result).files()
+    block = files[file][1]() if file in files else None
+    if block is None:
+        abort(404)
+    table = isinstance(block, Sheet)
+    data = csv_file(block) if isinstance(block, Sheet) else svg_file(block)
+    disposition = {"Content-Disposition": f'attachment; filename="{file}"'}
+    return Response(data, mimetype="text/csv" if table else "image/svg+xml", headers=disposition)

@@ -1,0 +1,197 @@
+import html
+import io
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from prunecv.jobs.queue import Bounds, Queue
+from prunecv.lab import Settings
+from prunecv.web.lab.forms import as_fields, read_form
+from tests.browser.harness import until
+from tests.reading.test_tables import workbook, zipped
+
+NAME = "<img src=x>"
+ROWS = [
+    f"{n},{n % 7},{'?' if n == 5 else n * 7 % 23},{'=yes' if n % 7 > 3 else 'no'}"
+    for n in range(1, 61)
+]
+DATA = "\n".join([f"id,{NAME},age,lapsed", *ROWS]).encode()
+
+
+def token(client):
+    return re.search(r'csrf_token" value="([^"]+)', client.get("/lab").text)[1]
+
+
+def post(client, address, **fields):
+    return client.post(address, data={"csrf_token": token(client), **fields})
+
+
+def finished(client, address):
+    until(lambda: 'id="progress"' not in client.get(address).text)
+    return client.get(address)
+
+
+def upload(client, data=DATA):
+    address = post(client, "/lab/upload", file=(io.BytesIO(data), f"{NAME}.csv")).location
+    return address, finished(client, address)
+
+
+def test_an_upload_is_previewed_with_its_gaps_and_ids_and_its_text_stays_text(client):
+    address, preview = upload(client)
+    assert "“id” looks like an ID" in preview.text
+    assert "“age” is missing in 1 record" in preview.text
+    story = client.get(
+        post(client, address, target="lapsed", folds="3", predictor=[NAME, "age"]).location
+    )
+    assert "Selected: 2 leaves" in story.text
+    assert "1 record of 60" in story.text
+    for file in re.findall(r'href="([^"]+)" download', story.text):
+        text = client.get(html.unescape(file)).text
+        assert not re.search(r"(^|,)=", text, re.MULTILINE)
+        assert "<img" not in text or ".csv" in file
+    assert "<img" not in preview.text + story.text + client.get("/lab").text
+
+
+def test_an_upload_is_seen_only_by_its_sender_and_can_be_deleted(app, client):
+    address, _ = upload(client)
+    stranger = app.test_client()
+    for path in ("?target=age", "/story/files/records.csv?target=age", "/story/pruned?target=age"):
+        assert client.get(address + path).status_code == 200
+        assert stranger.get(address + path).status_code == 404
+    assert post(stranger, address + "/delete").status_code == 404
+    assert post(client, address + "/delete").status_code == 303
+    assert client.get(address).status_code == 404
+    assert list(app.extensions["jobs"].root.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "address", ["/lab/upload", "/lab/hitters", "/lab/x/delete", "/lab/hitters/grid/cancel"]
+)
+def test_whatever_changes_something_needs_a_token(client, address):
+    assert client.post(address).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (zipped("xl/worksheets/sheet1.xml", b" " * 130_000_000), "unpacks to more than"),
+        (workbook({"A1": "a", "B1": "b", "XFD1048576": 1}), "reaches past the limit"),
+        (b'x,y\n1,"2\n' + b"3,4\n" * 500, "Line 2 has a stray quotation mark"),
+    ],
+    ids=["zip-bomb", "far-cell", "unclosed-quote"],
+)
+def test_an_unreadable_upload_gets_a_clear_message(client, data, message):
+    _, page = upload(client, data)
+    assert (page.status_code, message in page.text) == (422, True)
+
+
+def test_ten_megabytes_are_taken_and_more_are_refused(client):
+    line = b"1.23456789012345678," * 9 + b"5.5\n"
+    fits = b"a,b,c,d,e,f,g,h,i,j\n" + (line + line.replace(b"1", b"2")) * 25_000
+    assert len(fits) > 9_000_000
+    assert "50,000 records in 10 columns" in upload(client, fits)[1].text
+    reply = post(client, "/lab/upload", file=(io.BytesIO(fits * 2), "big.csv"))
+    assert "larger than the limit of 10 MB" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"target": "lapsed", "folds": "40"}, "The class “=yes” has only"),
+        ({"target": "id"}, "looks like an ID"),
+        ({"target": "age", "min_leaf": "many"}, 'name="min_leaf" value="many"'),
+        ({"target": "age", "test": "0.25"}, "is a percentage"),
+    ],
+)
+def test_settings_that_cannot_work_are_explained_and_kept(client, fields, message):
+    reply = post(client, upload(client)[0], **fields)
+    assert (reply.status_code, message in reply.text) == (422, True)
+
+
+def test_a_study_runs_in_the_background_and_can_be_cancelled(app, client):
+    address = post(client, "/lab/hitters/reshuffle", runs="5").location
+    assert "Only the folds changed" in finished(client, address).text
+    assert client.get(address, headers={"HX-Request": "true"}).headers["HX-Refresh"] == "true"
+    app.extensions["jobs"] = Queue(app.extensions["jobs"].root, Bounds(running=0))
+    address = post(client, "/lab/hitters/reshuffle", runs="6").location
+    cancel = html.unescape(re.search(r'action="([^"]+/cancel[^"]+)', client.get(address).text)[1])
+    assert post(client, cancel).status_code == 303
+    assert not re.search('id="progress"|answer-card', client.get(address).text)
+
+
+def test_a_link_to_a_large_run_starts_nothing_until_asked(client):
+    page = client.get("/lab/insurance?target=claim&folds=100")
+    assert "This is a large run" in page.text
+    assert (
+        "Selected:"
+        in finished(
+            client, post(client, "/lab/insurance", target="claim", folds="100").location
+        ).text
+    )
+
+
+def test_a_new_target_gets_its_own_predictors_and_never_a_copy(client):
+    old = {"shown_target": "High", "predictor": ["Sales", "Price"], "criterion": "gini"}
+    page = client.get(post(client, "/lab/carseats", target="Sales", **old).location).text
+    ticked = re.findall(r'name="predictor" value="(\w+)" checked', page)
+    assert "Price" in ticked
+    assert not {"High", "Sales", "fold"} & set(ticked)
+
+
+def test_a_typed_alpha_prunes_to_the_textbooks_tree(client):
+    query = "target=LogSalary&predictor=Years&predictor=Hits&alpha=9,5"
+    assert (
+        "α from 9.210 to 23.73: 3 leaves" in client.get(f"/lab/hitters/story/pruned?{query}").text
+    )
+
+
+def test_settings_survive_the_trip_through_a_link():
+    original = Settings(
+        target="a:b",
+        predictors=("x", "y z"),
+        kinds={"x:1": "category"},
+        costs={"p": {"q": 2.5}},
+        fold_kind="grouped",
+        fold_column="g",
+        test_share=0.29,
+        rule="one-se",
+    )
+    assert read_form(as_fields(original)) == original
+
+
+FIELDS = (
+    "target predictor kind criterion min_leaf max_depth folds fold_kind fold_column test seed se"
+)
+RUBBISH = [
+    "",
+    "0",
+    "-1",
+    "1e30",
+    str(2**63),
+    "\0",
+    NAME,
+    "٣",
+    "sex",
+    "number:sex",
+    "category:year",
+    "given",
+]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=120)
+@given(
+    st.sampled_from(["", "/grid", "/story/pruned", "/story/fold", "/story/files/curves.svg"]),
+    st.dictionaries(
+        st.sampled_from(
+            [*FIELDS.split(), "stop", "alpha", "fold", "true", "predicted", "cost", "depth"]
+        ),
+        st.sampled_from(RUBBISH),
+        max_size=3,
+    ),
+)
+def test_rubbish_never_breaks_a_lab_page(client, path, fields):
+    reply = client.get(f"/lab/penguins{path}", query_string={"target": "species", **fields})
+    assert reply.status_code in (200, 404, 422)
+    assert "<img" not in reply.text

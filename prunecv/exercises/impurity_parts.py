@@ -1,11 +1,12 @@
 """Questions on the impurity of nodes and splits, with their mistakes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from prunecv.core.exact import mean, total
 from prunecv.core.impurity import Counts
-from prunecv.exercises.model import Mistake, NumberPart
-from prunecv.worked.impurity import NODES, WEIGHTS, Gauge, Split
+from prunecv.exercises.model import ChoicePart, Mistake, NumberPart, first_best
+from prunecv.worked.impurity import NODES, PREFER, WEIGHTS, Gauge, Split
 
 
 def _formula_slips(gauge: Gauge, children: Sequence[Counts]) -> list[Mistake]:
@@ -70,3 +71,24 @@ def split_part(gauge: Gauge, split: Split) -> NumberPart:
         is_rate=gauge.criterion == "error",
         irrational=gauge.criterion == "entropy",
     )
+
+
+def preference_part(gauge: Gauge, splits: Sequence[Split], scored_by: Sequence[int]) -> ChoicePart:
+    """`scored_by` lists the parts that asked for the splits' weighted impurities."""
+    values = [gauge.of_children(split.children) for split in splits]
+    impure = "That split leaves the most impurity. A good split leaves the least."
+    return first_best(
+        f"Which split does the {gauge.name} prefer?",
+        [split.label for split in splits],
+        values,
+        PREFER,
+        f"leaves a lower weighted {gauge.name}",
+        [Mistake("larger-impurity", values.index(max(values)), impure)],
+        scored_by,
+    )
+
+
+def sharpened(part: NumberPart, targets: Collection[str], *more: Mistake) -> NumberPart:
+    """The part with more suspects, and with the named ones made targets of the draw."""
+    suspects = [replace(each, targeted=each.name in targets) for each in (*part.suspects, *more)]
+    return replace(part, suspects=suspects)

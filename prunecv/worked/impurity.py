@@ -6,11 +6,21 @@ from fractions import Fraction
 
 from prunecv.core.exact import decimal
 from prunecv.core.impurity import Counts, Criterion, impurity, weighted
-from prunecv.worked.blocks import Formula, Math, Step, Text
-from prunecv.worked.notation import BREAK, about, added, approximately, bracketed, frac, result
+from prunecv.worked.blocks import Block, Formula, Math, Step, Strong, Text
+from prunecv.worked.notation import (
+    BREAK,
+    about,
+    added,
+    approximately,
+    bracketed,
+    fixed,
+    frac,
+    result,
+)
 
 NODES = "Find the impurity of each node"
 WEIGHTS = "Weight the children by size"
+PREFER = "Take the largest reduction"
 
 CRITERIA: dict[Criterion, str] = {"gini": "Gini index", "entropy": "entropy", "error": "error rate"}
 
@@ -55,7 +65,7 @@ class Gauge:
         return about(value) if self.criterion == "entropy" else result(value)
 
 
-def _node(gauge: Gauge, counts: Counts, label: str) -> Formula:
+def node_formula(gauge: Gauge, counts: Counts, label: str) -> Formula:
     shares = [frac(count, sum(counts)) for count in counts if count]
     if gauge.criterion == "gini":
         tex = BREAK.join(["1", *(rf"{{}}-\left({share}\right)^2" for share in shares)])
@@ -66,24 +76,27 @@ def _node(gauge: Gauge, counts: Counts, label: str) -> Formula:
     return Formula(tex + gauge.ending(gauge.of_children([counts])), label)
 
 
-def nodes_step(gauge: Gauge, splits: Sequence[Split]) -> Step:
+def definition(gauge: Gauge) -> Text:
     formulas = {
         "gini": r"1-\sum_k p_k^2",
         "entropy": rf"-\sum_k p_k{gauge.log} p_k",
         "error": r"1-\max_k p_k",
     }
-    idea = Text(
+    return Text(
         "With class shares ",
         Math("p_k"),
         f", a node’s {gauge.name} is ",
         Math(formulas[gauge.criterion]),
         ".",
     )
-    working = [_node(gauge, splits[0].parent, "Parent")]
+
+
+def nodes_step(gauge: Gauge, splits: Sequence[Split]) -> Step:
+    working = [node_formula(gauge, splits[0].parent, "Parent")]
     for split in splits:
         for side, child in zip(split.sides, split.children, strict=True):
-            working.append(_node(gauge, child, f"{split.label}, {side}"))
-    return Step(NODES, (idea,), tuple(working))
+            working.append(node_formula(gauge, child, f"{split.label}, {side}"))
+    return Step(NODES, (definition(gauge),), tuple(working))
 
 
 def weights_step(gauge: Gauge, splits: Sequence[Split]) -> Step:
@@ -101,3 +114,20 @@ def weights_step(gauge: Gauge, splits: Sequence[Split]) -> Step:
         value = gauge.of_children(split.children)
         working.append(Formula(f"{added(terms, 1)}{approximately(value)}", split.label))
     return Step(WEIGHTS, (idea,), tuple(working))
+
+
+def reduction_step(gauge: Gauge, splits: Sequence[Split], preferred: str) -> Step:
+    idea = Text(
+        "Take each split’s weighted impurity from the parent’s. The parent is the same for "
+        "all, so the largest reduction goes with the lowest impurity."
+    )
+    parent = fixed(gauge.of_node(splits[0].parent), 5)
+    working: list[Block] = [
+        Formula(
+            f"{parent}-{fixed(gauge.of_children(split.children), 5)}"
+            + approximately(gauge.reduction(split)),
+            split.label,
+        )
+        for split in splits
+    ]
+    return Step(PREFER, (idea,), (*working, Text("The largest is for ", Strong(preferred), ".")))

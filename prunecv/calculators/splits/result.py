@@ -19,14 +19,13 @@ from prunecv.calculators.options import Options
 from prunecv.calculators.splits.reading import read_splits
 from prunecv.core.impurity import Criterion
 from prunecv.core.selection import lowest
-from prunecv.exercises.impurity_parts import node_part, split_part
-from prunecv.exercises.model import ChoicePart, Exercise, Mistake, Part, first_best
-from prunecv.worked.blocks import Block, Cell, Formula, Row, Sheet, Step, Strong, Text
+from prunecv.exercises.impurity_parts import node_part, preference_part, split_part
+from prunecv.exercises.model import Exercise, Part
+from prunecv.worked.blocks import Block, Cell, Row, Sheet, Step, Text
 from prunecv.worked.figures import Segment, Strips, Tone
-from prunecv.worked.impurity import CRITERIA, Gauge, Split, nodes_step, weights_step
+from prunecv.worked.impurity import CRITERIA, Gauge, Split, nodes_step, reduction_step, weights_step
 from prunecv.worked.notation import (
     PLACES,
-    approximately,
     fixed,
     in_full,
     listed,
@@ -35,7 +34,6 @@ from prunecv.worked.notation import (
 )
 
 MOST_WORKED = 3
-PREFER = "Take the largest reduction"
 
 
 def solve(source: Source, options: Options) -> "SplitsResult":
@@ -165,25 +163,10 @@ class SplitsResult:
         )
 
     def _steps(self, splits: Sequence[Split]) -> tuple[Step, ...]:
-        gauge = self.gauge
-        idea = Text(
-            "Take each split’s weighted impurity from the parent’s. The parent is the same for "
-            "all, so the largest reduction goes with the lowest impurity."
-        )
-        parent = fixed(gauge.of_node(splits[0].parent), 5)
-        working: list[Block] = [
-            Formula(
-                f"{parent}-{fixed(gauge.of_children(split.children), 5)}"
-                + approximately(gauge.reduction(split)),
-                split.label,
-            )
-            for split in splits
-        ]
-        working.append(Text("The largest is for ", Strong(self._labels(self.preferred)), "."))
         return (
-            nodes_step(gauge, splits),
-            weights_step(gauge, splits),
-            Step(PREFER, (idea,), (*working,)),
+            nodes_step(self.gauge, splits),
+            weights_step(self.gauge, splits),
+            reduction_step(self.gauge, splits, self._labels(self.preferred)),
         )
 
     def questions(self) -> Exercise:
@@ -193,21 +176,8 @@ class SplitsResult:
         ]
         parts += [split_part(gauge, split) for split in asked]
         if len(self.splits) > 1:
-            parts.append(self._choice_part())
+            parts.append(preference_part(gauge, self.splits, range(1, len(asked) + 1)))
         notes = list(self.notes)
         if gauge.criterion == "entropy":
             notes.append(f"Use {'base 2' if gauge.base else 'the natural logarithm'}.")
         return Exercise(tuple(map(Text, notes)), tuple(parts), self._steps(asked))
-
-    def _choice_part(self) -> ChoicePart:
-        values, name = self.values[self.gauge], self.gauge.name
-        impure = "That split leaves the most impurity. A good split leaves the least."
-        return first_best(
-            f"Which split does the {name} prefer?",
-            [split.label for split in self.splits],
-            values,
-            PREFER,
-            f"leaves a lower weighted {name}",
-            [Mistake("larger-impurity", values.index(max(values)), impure)],
-            range(1, min(len(values), MOST_ASKED) + 1),
-        )

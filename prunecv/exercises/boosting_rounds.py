@@ -1,0 +1,166 @@
+"""The exercise that runs two rounds of boosting by hand, on a few records with one predictor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from prunecv.core.cuts import rss_by_cut
+from prunecv.core.exact import mean
+from prunecv.exercises.boosting_parts import ALGORITHM, Boosted, prediction_part, shrink_step
+from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
+from prunecv.exercises.tree_settings import Setting
+from prunecv.worked.blocks import Formula, Row, Sheet, Step, Text
+from prunecv.worked.drawn_tree import BRANCH_RULE
+from prunecv.worked.notation import frac, near, short, to_value
+
+FIRST = "Fit the first tree to the responses"
+UPDATE = "Update the residuals"
+SECOND = "Fit the second tree to the residuals"
+
+
+@dataclass(frozen=True)
+class Stump:
+    """The best single split of some targets, which are in the predictor's order."""
+
+    targets: Sequence[Fraction]
+    cut: int
+
+    def leaf(self, record: int) -> slice:
+        return slice(self.cut) if record < self.cut else slice(self.cut, None)
+
+    def output(self, record: int) -> Fraction:
+        return mean(self.targets[self.leaf(record)])
+
+    def residuals(self, shrinkage: Fraction) -> list[Fraction]:
+        return [each - shrinkage * self.output(at) for at, each in enumerate(self.targets)]
+
+    def formula(self, record: int) -> Formula:
+        own = self.targets[self.leaf(record)]
+        terms = "+".join(f"({near(each)})" if each < 0 else near(each) for each in own)
+        side = "Left leaf" if record < self.cut else "Right leaf"
+        return Formula(frac(terms, len(own)) + to_value(self.output(record)), side)
+
+
+def _fit(targets: Sequence[Fraction]) -> Stump:
+    risks = rss_by_cut(targets)
+    return Stump(targets, min(risks, key=risks.__getitem__))
+
+
+def two_rounds(
+    setting: Setting, shrinkage: Fraction, responses: Sequence[Fraction], record: int
+) -> Exercise:
+    """The predictor runs 1, 2, 3 and so on, and `record` is counted from 0."""
+    first = _fit(responses)
+    second = _fit(first.residuals(shrinkage))
+    outputs = (first.output(record), second.output(record))
+    model = Boosted(shrinkage, outputs, responses[record], mean(responses))
+    header = ("x", *(str(at + 1) for at in range(len(responses))))
+    prompt = (
+        Text(
+            f"{setting.who} boosts two stumps (trees with one split) to predict y, "
+            f"{setting.response}, from a risk score x. The shrinkage is λ = {short(shrinkage)}. "
+            f"{ALGORITHM}"
+        ),
+        Sheet("All the training records", header, (Row(("y", *map(short, responses))),)),
+        Text(
+            f"The first tree splits at x < {first.cut}.5 and the second at x < {second.cut}.5, "
+            f"where {BRANCH_RULE}. Consider the record with x = {record + 1}."
+        ),
+    )
+    own_leaf = mean(responses[second.leaf(record)])
+    unchanged = "You probably fitted the second tree to y again. It is fitted to the residuals."
+    refitted = Mistake("fitted-to-responses", shrinkage * (outputs[0] + own_leaf), unchanged)
+    carry = Carry((0, 1), lambda own: model.response - own[0] + shrinkage * own[1])
+    return Exercise(
+        prompt=prompt,
+        parts=(
+            _first_residual_part(model),
+            _second_output_part(model, Mistake(refitted.name, own_leaf, unchanged, targeted=True)),
+            prediction_part(model, [refitted], carry),
+        ),
+        steps=(*_steps(first, second, record, header), shrink_step(model)),
+        caution="Each tree is fitted to what the model so far has left unexplained, not to the "
+        "responses. That is why boosted trees must be grown in turn.",
+        exam=(0, 2),
+    )
+
+
+def _first_residual_part(model: Boosted) -> NumberPart:
+    y, output, rate = model.response, model.outputs[0], model.shrinkage
+    return NumberPart(
+        asks="What is this record’s residual after the first tree?",
+        key=y - rate * output,
+        places=2,
+        step=UPDATE,
+        suspects=[
+            Mistake(
+                "no-shrinkage",
+                y - output,
+                f"You probably took away the whole leaf mean. Take away only {short(rate)} of it.",
+                True,
+            ),
+            Mistake(
+                "residual-sign",
+                rate * output - y,
+                "The sign is reversed. A residual is the response less the prediction.",
+            ),
+            Mistake(
+                "prediction-for-residual",
+                rate * output,
+                f"That is the prediction so far. Take it from the response, {short(y)}.",
+            ),
+            Mistake(
+                "shrank-the-residual",
+                rate * (y - output),
+                f"You probably multiplied the whole difference by {short(rate)}. Only the tree’s "
+                "output is shrunk.",
+            ),
+        ],
+    )
+
+
+def _second_output_part(model: Boosted, refitted: Mistake) -> NumberPart:
+    shrunk = f"That is already multiplied by {short(model.shrinkage)}. Give the leaf’s own mean."
+    return NumberPart(
+        asks="What is the second tree’s output for this record, before shrinkage?",
+        key=model.outputs[1],
+        places=2,
+        step=SECOND,
+        suspects=[
+            refitted,
+            Mistake("shrank-too-early", model.shrinkage * model.outputs[1], shrunk),
+        ],
+    )
+
+
+def _steps(first: Stump, second: Stump, record: int, header: Sequence[str]) -> tuple[Step, ...]:
+    rows = tuple(
+        Row((header[at + 1], short(y), near(y - residual), near(residual)), marked=at == record)
+        for at, (y, residual) in enumerate(zip(first.targets, second.targets, strict=True))
+    )
+    return (
+        Step(
+            FIRST,
+            (
+                Text(
+                    "The model starts at 0, so the first residuals are the responses. Each leaf "
+                    "outputs their mean."
+                ),
+            ),
+            (first.formula(0), first.formula(first.cut)),
+        ),
+        Step(
+            UPDATE,
+            (
+                Text(
+                    "From each response, take away λ times the first tree’s output for that record."
+                ),
+            ),
+            (Sheet("After the first tree", ("x", "y", "λ × output", "Residual"), rows),),
+        ),
+        Step(
+            SECOND,
+            (Text("Find the record’s leaf in the second tree, and average the residuals in it."),),
+            (second.formula(record),),
+        ),
+    )

@@ -1,0 +1,325 @@
+"""Two splits of one node: their weighted impurities, the reduction, and each measure's choice."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
+
+from prunecv.core.exact import mean, total
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.family import STRICT, Family, RedrawError
+from prunecv.exercises.impurity_parts import preference_part, sharpened, split_part
+from prunecv.exercises.model import (
+    CalculatorLink,
+    Carry,
+    ChoicePart,
+    Exercise,
+    Mistake,
+    NumberPart,
+    Option,
+    Part,
+    choice,
+)
+from prunecv.exercises.tree_settings import SETTINGS, SettingName
+from prunecv.worked.blocks import Block, Formula, Step, Strong, Text
+from prunecv.worked.drawn_tree import DrawnTree
+from prunecv.worked.figures import Diagram
+from prunecv.worked.impurity import (
+    PREFER,
+    Gauge,
+    Split,
+    definition,
+    nodes_step,
+    reduction_step,
+    weights_step,
+)
+from prunecv.worked.notation import frac, result
+
+GINI, ENTROPY = Gauge("gini"), Gauge("entropy")
+SUBTRACT = "Fill in the right children"
+ERRORS = "Count the misclassified records"
+
+# Below this gap, rounding the children's impurities could change the preference.
+_CLEAR_GAP = Fraction(1, 500)
+
+Count = Annotated[int, Field(ge=0, le=100_000)]
+Child = tuple[Count, Count]
+Children = tuple[Child, Child]
+
+
+@dataclass(frozen=True, config=STRICT)
+class Given:
+    """A split is its left and right children, each with its counts of the two classes.
+
+    `every_measure` also asks for the preference of the one of Gini and entropy that is not the
+    `criterion`. `hide_right` leaves the right children to be found from the parent.
+    """
+
+    splits: tuple[Children, Children]
+    criterion: Literal["gini", "entropy"] = "gini"
+    every_measure: bool = False
+    hide_right: bool = False
+    story: SettingName = "claims"
+
+    def __post_init__(self) -> None:
+        if not all(sum(child) for children in self.splits for child in children):
+            raise ValueError("every child must hold a record")
+        first, second = self.named
+        if first.parent != second.parent:
+            raise ValueError("the two splits must divide the same records")
+
+    @property
+    def named(self) -> list[Split]:
+        return [
+            Split(name, f"split {name}", ("left", "right"), children)
+            for name, children in zip("AB", self.splits, strict=True)
+        ]
+
+
+def draw(dice: Dice, case: str) -> Given:
+    """One split errs evenly on both sides, and the other has a nearly pure child."""
+    records = dice.pick((50, 60, 80, 90, 120, 150, 200))
+    first = dice.between(2 * records // 5, 3 * records // 5)
+    errors = dice.between(records // 5, 3 * records // 10)
+    extra = {
+        "error-tie": 0,
+        "disagree": dice.between(1, 1 + records // 80),
+        "agree": dice.pick((-1, 2)) * dice.between(2, 2 + records // 30),
+    }.get(case, dice.pick((-3, -2, 0, 1, records // 10)))
+
+    def split(on_left: int, on_right: int) -> Children:
+        left, right = (first - on_right, on_left), (on_right, records - first - on_left)
+        if left[0] <= left[1] or right[1] <= right[0]:
+            raise RedrawError
+        return (left, right) if dice.one_in(2) else (right, left)
+
+    half, few = errors // 2 + dice.between(-2, 2), dice.between(1, 1 + records // 60)
+    lopsided = dice.shuffled((few, errors + extra - few))
+    one, other = dice.shuffled((split(half, errors - half), split(*lopsided)))
+    gap = GINI.of_children(one) - GINI.of_children(other)
+    agree = gap * (_errors(one) - _errors(other)) > 0
+    if abs(gap) < _CLEAR_GAP or case == ("disagree" if agree else "agree"):
+        raise RedrawError
+    if case in ("entropy", "every-measure") and (
+        abs(ENTROPY.of_children(one) - ENTROPY.of_children(other)) < _CLEAR_GAP
+    ):
+        raise RedrawError
+    return Given(
+        splits=(one, other),
+        criterion="entropy" if case == "entropy" else "gini",
+        every_measure=case == "every-measure",
+        hide_right=case == "missing-child",
+        story=dice.pick(list(SETTINGS)),
+    )
+
+
+def _errors(children: Children) -> int:
+    return sum(min(child) for child in children)
+
+
+def pose(given: Given) -> Exercise:
+    gauge, splits = Gauge(given.criterion), given.named
+    preference = preference_part(gauge, splits, (0, 1))
+    parts: list[Part] = [
+        *(_weighted_part(gauge, split) for split in splits),
+        preference,
+        _reduction_part(gauge, splits[int(preference.key)], splits[1 - int(preference.key)]),
+        _error_part(given),
+    ]
+    steps = [
+        *([_subtraction_step(given)] if given.hide_right else []),
+        nodes_step(gauge, splits),
+        weights_step(gauge, splits),
+        reduction_step(gauge, splits, preference.shown_key),
+        _error_step(given, int(preference.key)),
+    ]
+    if given.every_measure:
+        part, step = _second_opinion(ENTROPY if gauge == GINI else GINI, splits)
+        parts.append(part)
+        steps.append(step)
+    return Exercise(
+        prompt=_prompt(given),
+        parts=tuple(parts),
+        steps=tuple(steps),
+        caution="Weight the children by their records. A plain average lets a small, pure child "
+        "count for as much as a large, mixed one.",
+        link=_link(given),
+        exam=(0, 1, 3),
+    )
+
+
+def _prompt(given: Given) -> tuple[Block, ...]:
+    setting, parent = SETTINGS[given.story], given.named[0].parent
+    opening = (
+        f"{setting.classifying} One node holds {sum(parent):,} {setting.records}: "
+        f"{parent[0]:,} {setting.classes[0]} and {parent[1]:,} {setting.classes[1]}. Two ways of "
+        "splitting it are compared."
+    )
+    conventions = (
+        "The impurity after a split weights each child by its share of the records. A child "
+        "predicts its most common class."
+    )
+    if given.criterion == "entropy" or given.every_measure:
+        conventions += " The entropy uses the natural logarithm."
+    return Text(opening), _diagram(given, 0), _diagram(given, 1), Text(conventions)
+
+
+def _diagram(given: Given, at: int) -> Diagram:
+    setting = SETTINGS[given.story]
+    predictor = setting.predictors[at]
+    labels = [
+        [f"{count} {name}" for count, name in zip(child, setting.classes, strict=False)]
+        for child in given.splits[at]
+    ]
+    if given.hide_right:
+        labels[1] = ["the rest"]
+    tree = DrawnTree(setting.predictors, {"": (at, predictor.low + 4 * predictor.step)})
+    return tree.diagram(f"Split {given.named[at].name}", labels)
+
+
+def _link(given: Given) -> CalculatorLink:
+    lines = [f"split,side,{','.join(SETTINGS[given.story].classes[:2])}"]
+    for split in given.named:
+        sides = zip(split.sides, split.children, strict=True)
+        lines += [f"{split.name},{side},{child[0]},{child[1]}" for side, child in sides]
+    return CalculatorLink("splits", "\n".join(lines), {"criterion": given.criterion})
+
+
+def _weighted_part(gauge: Gauge, split: Split) -> NumberPart:
+    part = split_part(gauge, split)
+    halved = Mistake(
+        "gini-one-term",
+        Fraction(part.key, 2),
+        "You probably used p(1 − p) for each child. With two classes the Gini index is 2p(1 − p).",
+    )
+    left, right = map(sum, split.children)
+    # With children of much the same size, leaving out the weights changes too little to see.
+    targets = ["unweighted-children"] if 2 * abs(left - right) > min(left, right) else []
+    return sharpened(part, targets, *([halved] if gauge == GINI else []))
+
+
+def _reduction_part(gauge: Gauge, better: Split, worse: Split) -> NumberPart:
+    parent = gauge.of_node(better.parent)
+    children = [gauge.of_node(child) for child in better.children]
+    advice = f"Weight each by its share of the {sum(better.parent):,} records."
+    return NumberPart(
+        asks=f"By how much does the split that the {gauge.name} prefers reduce it from the "
+        "parent’s?",
+        key=gauge.reduction(better),
+        step=PREFER,
+        irrational=gauge == ENTROPY,
+        carry=Carry((0, 1), lambda weighted: parent - min(weighted)),
+        suspects=[
+            Mistake(
+                "impurity-for-reduction",
+                gauge.of_children(better.children),
+                "That is the impurity that remains. Take it from the parent’s.",
+            ),
+            Mistake(
+                "larger-impurity",
+                gauge.reduction(worse),
+                f"That is the reduction for {worse.label}, which leaves more impurity.",
+                targeted=True,
+            ),
+            Mistake(
+                "unweighted-children",
+                parent - mean(children),
+                f"You probably averaged the children. {advice}",
+            ),
+            Mistake(
+                "added-children",
+                parent - total(children),
+                f"You probably added the children. {advice}",
+            ),
+        ],
+    )
+
+
+def _error_part(given: Given) -> ChoicePart:
+    errors = [_errors(children) for children in given.splits]
+    tie = errors[0] == errors[1]
+    recount = "Count the records outside each child’s majority, and compare the totals."
+    options = [
+        Option(split.label, "It misclassifies fewer records.", right=True)
+        if own < max(errors)
+        else Option(split.label, recount, mistake=None if tie else "larger-impurity")
+        for split, own in zip(given.named, errors, strict=True)
+    ]
+    options.append(
+        Option("neither: they tie", "They misclassify equally many." if tie else recount, tie)
+    )
+    return choice("Which split does the error rate prefer?", options, ERRORS)
+
+
+def _subtraction_step(given: Given) -> Step:
+    idea = Text("Every record that does not go left goes right. Subtract, class by class.")
+    working = [
+        Formula(f"{left + right}-{left}={right}", f"{split.label}, {name}")
+        for split in given.named
+        for name, left, right in zip(SETTINGS[given.story].classes, *split.children, strict=False)
+    ]
+    return Step(SUBTRACT, (idea,), tuple(working))
+
+
+def _error_step(given: Given, preferred: int) -> Step:
+    idea = Text(
+        "Each child gets its minority wrong. Add the two minorities, and divide by the parent’s "
+        "records."
+    )
+    errors, records = [_errors(children) for children in given.splits], sum(given.named[0].parent)
+    working = [
+        Formula(
+            frac("+".join(str(min(child)) for child in split.children), records)
+            + result(Fraction(own, records)),
+            split.label,
+        )
+        for split, own in zip(given.named, errors, strict=True)
+    ]
+    name, best = Gauge(given.criterion).name, errors.index(min(errors))
+    lesson = (
+        f" The error rate only counts mistakes, while the {name} also rewards a child for being "
+        "nearly pure. That makes it the better guide for growing a tree."
+    )
+    if errors[0] == errors[1]:
+        verdict = Text("They ", Strong("tie"), f".{lesson}")
+    else:
+        ending = ", so the two measures agree here." if best == preferred else f".{lesson}"
+        verdict = Text("The error rate prefers ", Strong(given.named[best].label), ending)
+    return Step(ERRORS, (idea,), (*working, verdict))
+
+
+def _second_opinion(gauge: Gauge, splits: list[Split]) -> tuple[ChoicePart, Step]:
+    title = f"Repeat with the {gauge.name}"
+    part = replace(preference_part(gauge, splits, ()), step=title)
+    working = (
+        *nodes_step(gauge, splits).working[1:],
+        *weights_step(gauge, splits).working,
+        Text(f"The {gauge.name} prefers ", Strong(part.shown_key), "."),
+    )
+    return part, Step(title, (definition(gauge), Text("Weight the children as before.")), working)
+
+
+FAMILY = Family(
+    slug="compare-splits",
+    number=13,
+    title="Compare two splits",
+    summary="Weight the children’s impurities, and see when Gini, entropy and error disagree.",
+    topic="trees",
+    cases={
+        "agree": 3,
+        "disagree": 2,
+        "error-tie": 2,
+        "entropy": 2,
+        "every-measure": 1,
+        "missing-child": 1,
+    },
+    given=Given,
+    draw=draw,
+    pose=pose,
+    mistakes={
+        "gini-one-term": "Kept one class’s term of the Gini index",
+        "impurity-for-reduction": "Gave the impurity instead of its reduction",
+    },
+)

@@ -1,0 +1,333 @@
+"""One node's error rate, Gini index and entropy, or its class counts from its Gini index."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from math import log
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
+
+from prunecv.core.exact import terminates
+from prunecv.core.impurity import Counts
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.family import STRICT, Family, RedrawError
+from prunecv.exercises.impurity_parts import node_part, sharpened
+from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
+from prunecv.exercises.tree_settings import SETTINGS, SettingName
+from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Text
+from prunecv.worked.figures import Plot, Point, Series
+from prunecv.worked.impurity import Gauge, definition, node_formula
+from prunecv.worked.notation import equals, fixed, frac, percents, short
+
+ERROR, GINI = Gauge("error"), Gauge("gini")
+RECOVER = "Solve for the share"
+CHECK = "Check against the extremes"
+
+Shown = Literal["counts", "shares", "gini"]
+
+
+@dataclass(frozen=True, config=STRICT)
+class Given:
+    """With `shown` as "gini", the learner sees only the Gini index of a node with two classes."""
+
+    counts: Annotated[
+        tuple[Annotated[int, Field(ge=0, le=100_000)], ...], Field(min_length=2, max_length=4)
+    ]
+    shown: Shown = "counts"
+    base: Literal["e", "2"] = "e"
+    story: SettingName = "claims"
+
+    def __post_init__(self) -> None:
+        if max(self.counts) == self.records:
+            raise ValueError("the node must hold records of at least two classes")
+        if self.shown == "shares" and not all(terminates(share, 4) for share in self.shares):
+            raise ValueError("to be shown as shares, the shares must end within 4 places")
+        if self.shown == "gini":
+            if len(self.counts) != 2 or len(set(self.counts)) != 2:
+                raise ValueError("to hide the counts, give two that differ")
+            if not terminates(GINI.of_node(self.counts), 6):
+                raise ValueError("to hide the counts, the Gini index must end within 6 places")
+
+    @property
+    def records(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def shares(self) -> list[Fraction]:
+        return [Fraction(count, self.records) for count in self.counts]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return SETTINGS[self.story].classes[: len(self.counts)]
+
+    @property
+    def entropy(self) -> Gauge:
+        return Gauge("entropy", 2 if self.base == "2" else None)
+
+
+def draw(dice: Dice, case: str) -> Given:
+    shown: Shown = (
+        "gini" if case == "from-gini" else "shares" if case == "from-shares" else "counts"
+    )
+    classes = 2 if case in ("two-classes", "from-gini") else dice.pick((3, 3, 4))
+    if shown == "counts":
+        records = dice.pick((20, 25, 30, 40, 50, 60, 75, 80, 120, 150, 200))
+    else:
+        records = dice.pick((20, 25, 40, 50, 200))
+    present = classes - (case == "empty-class")
+    edges = [0, *sorted(dice.sample(range(2, records - 1), present - 1)), records]
+    counts = [high - low for low, high in pairwise(edges)]
+    if counts.count(max(counts)) > 1 or 20 * min(counts) < records:
+        raise RedrawError
+    return Given(
+        counts=dice.shuffled(counts + [0] * (classes - present)),
+        shown=shown,
+        base="2" if case == "base-2" else "e",
+        story=dice.pick(list(SETTINGS)),
+    )
+
+
+def pose(given: Given) -> Exercise:
+    parts = [_error_part(given), _gini_part(given), _entropy_part(given)]
+    gauges = [ERROR, GINI, given.entropy]
+    steps = [_measure_step(gauge, given) for gauge in gauges]
+    if given.shown == "gini":
+        parts = [
+            _count_part(given),
+            _carried(given, parts[0], ERROR),
+            _carried(given, parts[2], given.entropy),
+        ]
+        steps = [_recover_step(given), steps[0], steps[2]]
+    return Exercise(
+        prompt=_prompt(given),
+        parts=tuple(parts),
+        steps=(*steps, _check_step(given)),
+        caution="The error rate looks only at the largest class. The Gini index and the entropy "
+        "need a term for every class, and neither can be negative.",
+        exam=(0, 2) if given.shown == "gini" else (1, 2),
+    )
+
+
+def _prompt(given: Given) -> tuple[Block, ...]:
+    setting = SETTINGS[given.story]
+    opening = f"{setting.classifying} One node holds {given.records:,} {setting.records}"
+    conventions = Text(
+        "The node predicts its most common class. For the entropy, use "
+        + ("logarithms to base 2." if given.base == "2" else "the natural logarithm.")
+    )
+    if given.shown == "gini":
+        larger = given.classes[given.counts.index(max(given.counts))]
+        facts = (
+            f"{opening}, each in the class “{given.classes[0]}” or “{given.classes[1]}”. More "
+            f"than half are in “{larger}”, and the node’s Gini index is exactly "
+            f"{short(GINI.of_node(given.counts))}."
+        )
+        return Text(facts), conventions
+    row = ("Records", *map(str, given.counts))
+    if given.shown == "shares":
+        row = ("Share", *percents(given.shares))
+    sheet = Sheet("The node’s records, by class", ("", *given.classes), (Row(row),))
+    return Text(f"{opening}."), sheet, conventions
+
+
+def _title(gauge: Gauge) -> str:
+    return f"Find the {gauge.name}"
+
+
+def _part(gauge: Gauge, counts: Counts) -> NumberPart:
+    part = node_part(gauge, counts, f"What is the node’s {gauge.name}?")
+    return replace(part, step=_title(gauge))
+
+
+def _error_part(given: Given) -> NumberPart:
+    present = [count for count in given.counts if count]
+    return sharpened(
+        _part(ERROR, given.counts),
+        ["smallest-class-as-error"] if len(present) > 2 else [],
+        Mistake(
+            "smallest-class-as-error",
+            Fraction(min(present), given.records),
+            f"You probably counted only the {min(present)} in the smallest class. Every record "
+            "outside the largest class is misclassified.",
+        ),
+        Mistake(
+            "gave-count",
+            given.records - max(present),
+            f"That is the number misclassified. Divide it by the {given.records} records.",
+        ),
+    )
+
+
+def _gini_part(given: Given) -> NumberPart:
+    top = max(given.shares)
+    return sharpened(
+        _part(GINI, given.counts),
+        ["sum-of-squares", "gini-one-term"],
+        Mistake(
+            "gini-one-term",
+            top * (1 - top),
+            "You probably worked out p(1 − p) for one class and stopped. Add a term like that "
+            f"for each of the {len(given.counts)} classes.",
+        ),
+        Mistake(
+            "error-for-gini",
+            1 - top,
+            "That is the error rate, which uses only the largest share. The Gini index squares "
+            "every share.",
+        ),
+    )
+
+
+def _entropy_part(given: Given) -> NumberPart:
+    part = _part(given.entropy, given.counts)
+    return sharpened(
+        part,
+        ["entropy-sign"],
+        Mistake(
+            "entropy-sign",
+            -part.key,
+            "The logarithm of a share is negative, so the sum is too. The entropy has a minus "
+            "sign in front, which makes it positive.",
+        ),
+        Mistake(
+            "deviance-for-entropy",
+            2 * given.records * part.key,
+            f"That is on the scale of the deviance: 2 × {given.records} times the entropy. "
+            "Weight each logarithm by the class’s share, not by twice its count.",
+        ),
+    )
+
+
+def _count_part(given: Given) -> NumberPart:
+    count, gini = min(given.counts), GINI.of_node(given.counts)
+    return NumberPart(
+        asks=f"How many records are in the class “{given.classes[given.counts.index(count)]}”?",
+        key=count,
+        places=0,
+        step=RECOVER,
+        suspects=[
+            Mistake(
+                "other-class",
+                max(given.counts),
+                "That is the larger class. The equation has two roots, and this class has fewer "
+                "than half the records.",
+            ),
+            Mistake(
+                "error-for-gini",
+                round(gini * given.records),
+                f"You probably took {short(gini)} of the {given.records} records. That would "
+                "suit an error rate, but the Gini index is 2p(1 − p).",
+            ),
+        ],
+    )
+
+
+def _carried(given: Given, part: NumberPart, gauge: Gauge) -> NumberPart:
+    def from_count(count: Fraction) -> Fraction | None:
+        if count.denominator != 1 or not 0 < count < given.records:
+            return None
+        return gauge.of_node([int(count), given.records - int(count)])
+
+    return replace(part, carry=Carry((0,), lambda counts: from_count(counts[0])))
+
+
+def _recover_step(given: Given) -> Step:
+    gini, share = short(GINI.of_node(given.counts)), short(min(given.shares))
+    idea = Text(
+        "With two classes the Gini index is ",
+        Math("G=2p(1-p)"),
+        ". Solve this quadratic for ",
+        Math("p"),
+        ". Its two roots are the two classes’ shares.",
+    )
+    general, own = (frac(rf"1-\sqrt{{1-2{value}}}", 2) for value in ("G", rf"\times {gini}"))
+    working = (
+        Formula(f"p={general}{equals(own)}{equals(share)}", "Smaller share"),
+        Formula(rf"{share}\times {given.records}={min(given.counts)}", "Records"),
+    )
+    return Step(RECOVER, (idea,), working)
+
+
+def _measure_step(gauge: Gauge, given: Given) -> Step:
+    working: list[Block] = [node_formula(gauge, given.counts, "")]
+    if gauge.criterion == "entropy" and 0 in given.counts:
+        working.append(
+            Text(
+                "An empty class adds nothing: ",
+                Math(rf"p{gauge.log} p"),
+                " tends to 0 as ",
+                Math("p"),
+                " does.",
+            )
+        )
+    return Step(_title(gauge), (definition(gauge),), tuple(working))
+
+
+def _check_step(given: Given) -> Step:
+    even = [1] * len(given.counts)
+    idea = Text(
+        "Each measure is 0 in a pure node, and largest when the classes are equally common."
+    )
+    rows = tuple(
+        Row((gauge.name, fixed(gauge.of_node(given.counts)), fixed(gauge.of_node(even))))
+        for gauge in (ERROR, GINI, given.entropy)
+    )
+    sheet = Sheet(
+        "This node and an even mix", ("", "This node", f"{len(even)} equal classes"), rows
+    )
+    return Step(CHECK, (idea,), (sheet, _curves(given)) if len(even) == 2 else (sheet,))
+
+
+def _curves(given: Given) -> Plot:
+    unit = log(given.entropy.base) if given.entropy.base else 1
+
+    def measures(p: float) -> tuple[float, float, float]:
+        entropy = -sum(share * log(share) for share in (p, 1 - p) if share) / unit
+        return entropy, 2 * p * (1 - p), min(p, 1 - p)
+
+    grid, own = [at / 20 for at in range(21)], float(given.shares[0])
+    entropy, gini, error = (tuple(Point(p, measures(p)[at]) for p in grid) for at in range(3))
+    return Plot(
+        "The three measures for two classes",
+        "Each rises from 0 at a share of 0 to its peak at one half, and falls back to 0. The "
+        "entropy is highest and the error rate lowest.",
+        f"share of “{given.classes[0]}”",
+        "impurity",
+        (),
+        (
+            Series("entropy", entropy, "bold"),
+            Series("Gini index", gini),
+            Series("error rate", error, "dashed"),
+            Series("this node", tuple(Point(own, value) for value in measures(own)), "rings"),
+        ),
+    )
+
+
+FAMILY = Family(
+    slug="node-impurity",
+    number=12,
+    title="The impurity of a node",
+    summary="Find a node’s error rate, Gini index and entropy, or work back to its counts.",
+    topic="trees",
+    cases={
+        "two-classes": 2,
+        "several-classes": 4,
+        "empty-class": 1,
+        "from-shares": 2,
+        "base-2": 2,
+        "from-gini": 1,
+    },
+    given=Given,
+    draw=draw,
+    pose=pose,
+    mistakes={
+        "smallest-class-as-error": "Counted only the smallest class as errors",
+        "gini-one-term": "Kept one class’s term of the Gini index",
+        "error-for-gini": "Confused the error rate and the Gini index",
+        "entropy-sign": "Lost the entropy’s minus sign",
+        "deviance-for-entropy": "Gave the deviance for the entropy",
+        "other-class": "Answered for the other class",
+    },
+)

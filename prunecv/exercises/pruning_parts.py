@@ -8,8 +8,13 @@ from prunecv.core.pruning import Subtree, best_subtree
 from prunecv.core.selection import by_minimum
 from prunecv.exercises.model import Carry, ChoicePart, Mistake, NumberPart, first_best
 from prunecv.worked.links import STRENGTHS, Pruning, cut_title
-from prunecv.worked.notation import leaves_label, places_for, short
+from prunecv.worked.notation import counted, leaves_label, places_for, short
 from prunecv.worked.pruning import BREAKPOINTS, SCORES, WINNER
+
+
+def hand_places(value: Exact) -> int:
+    """Two places, unless the value is so small that they would hide it."""
+    return places_for([value]) if -1 < value < 1 else 2
 
 
 def _misscored(tree: Subtree, alpha: Exact, records: int | None) -> dict[str, tuple[Exact, str]]:
@@ -17,15 +22,16 @@ def _misscored(tree: Subtree, alpha: Exact, records: int | None) -> dict[str, tu
     slips: dict[str, tuple[Exact, str]] = {
         "counted-splits": (
             risk + alpha * (leaves - 1),
-            "You probably charged α for each split. A tree has one more leaf than it has splits.",
+            f"You probably charged α for {counted(leaves - 1, 'split')}. A tree has one more leaf "
+            "than it has splits.",
         ),
         "counted-all-nodes": (
             risk + alpha * (2 * leaves - 1),
-            "You probably charged α for every node. Only the leaves count.",
+            f"You probably charged α for all {2 * leaves - 1} nodes. Only the leaves count.",
         ),
         "added-alpha-once": (
             risk + alpha,
-            "You probably added α once. It is charged for each leaf.",
+            f"You probably added {short(alpha)} once. It is charged for each leaf.",
         ),
         "no-penalty": (risk, "That goes by the risk alone. The score adds α for each leaf."),
         "subtracted-penalty": (
@@ -81,14 +87,31 @@ def winner_part(trees: Sequence[Subtree], alpha: Exact, scored: bool) -> ChoiceP
     )
 
 
+def misscored_winners(trees: Sequence[Subtree], alpha: Exact, records: int) -> list[Mistake]:
+    """The positions that two wrong ways of scoring select. `trees` come smallest first."""
+    slips = [_misscored(tree, alpha, records) for tree in trees]
+    causes = {
+        "counted-all-nodes": f"if every node is charged {short(alpha)}. Only the leaves count",
+        "risk-per-record": f"on the risk per record. α goes with the total over all {records:,}",
+    }
+    return [
+        Mistake(
+            name,
+            by_minimum([slip[name][0] for slip in slips]).chosen,
+            f"That subtree wins {cause}.",
+        )
+        for name, cause in causes.items()
+    ]
+
+
 def _undivided(large: Subtree, small: Subtree) -> list[Mistake]:
     added = small.risk - large.risk
     return [
         Mistake(
             "did-not-divide",
             added,
-            "That is all the risk that the pruning adds. α is a price per leaf, so divide by the "
-            "leaves that go.",
+            f"That is {short(small.risk)} − {short(large.risk)}, all the risk that the pruning "
+            "adds. α is a price per leaf, so divide by the leaves that go.",
         ),
         Mistake(
             "divided-by-leaves",
@@ -105,7 +128,7 @@ def breakpoint_part(trees: Sequence[Subtree], large: Subtree, small: Subtree) ->
         large.crossing(neighbour),
         f"That is where it ties with {leaves_label(neighbour.leaves)}. A still smaller subtree "
         "overtakes it sooner.",
-        targeted=True,
+        targeted=large.crossing(neighbour) != large.crossing(small),
     )
     return NumberPart(
         asks="As α grows from there, at what α does the selection next change?",
@@ -116,8 +139,9 @@ def breakpoint_part(trees: Sequence[Subtree], large: Subtree, small: Subtree) ->
     )
 
 
-def strength_part(pruning: Pruning, node: int) -> NumberPart:
-    tree, stage = pruning.tree, pruning.stages[0]
+def strength_part(pruning: Pruning, node: int, cuts: int = 0) -> NumberPart:
+    tree, stage = pruning.tree, pruning.stages[cuts]
+    when = f"After {counted(cuts, 'cut')}" if cuts else "In the whole tree"
     risk = tree.risks[node]
     own_split = Mistake(
         "children-for-leaves",
@@ -125,7 +149,7 @@ def strength_part(pruning: Pruning, node: int) -> NumberPart:
         "That is what the node’s own split saves. Its branch runs all the way down to the leaves.",
     )
     return NumberPart(
-        asks=f"In the whole tree, what is g(t) at {pruning.names[node]}?",
+        asks=f"{when}, what is g(t) at {pruning.names[node]}?",
         key=stage.links[node],
         step=STRENGTHS,
         places=places_for([stage.links[node]]),
@@ -133,9 +157,13 @@ def strength_part(pruning: Pruning, node: int) -> NumberPart:
     )
 
 
-def first_cut_part(pruning: Pruning, scored_by: Sequence[int]) -> ChoicePart:
+def first_cut_part(
+    pruning: Pruning, scored_by: Sequence[int], order: Sequence[int] = ()
+) -> ChoicePart:
+    """`order` lists the split nodes as the options are to come, if not from the root down."""
     stage = pruning.stages[0]
-    nodes, strengths = list(stage.links), list(stage.links.values())
+    nodes = list(order or stage.links)
+    strengths = [stage.links[node] for node in nodes]
     bottom = [at for at, node in enumerate(nodes) if stage.branches[node].leaves == 2]
     suspects = [
         Mistake(

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from prunecv.core.exact import Exact
 from prunecv.core.pruning import Reign, Subtree, best_subtree, reigns
-from prunecv.worked.blocks import Block, Formula, Math, Step, Strong, Text
+from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Level, Plot, Point, Series
 from prunecv.worked.notation import equals, frac, leaves_label, listed, near, short, to_value
 
@@ -21,6 +21,15 @@ def alpha_range(reign: Reign) -> str:
     if reign.end is None:
         return f"α ≥ {near(reign.start)}"
     return f"{near(reign.start)} ≤ α < {near(reign.end)}"
+
+
+def ranges_sheet(subtrees: Sequence[Subtree], alpha: Exact) -> Sheet:
+    best = best_subtree(subtrees, alpha)
+    rows = [
+        Row((str(reign.subtree.leaves), alpha_range(reign)), marked=reign.subtree == best)
+        for reign in reigns(subtrees)
+    ]
+    return Sheet("The subtree that each α selects", ("Leaves", "Selected for"), tuple(rows))
 
 
 def scores_step(subtrees: Sequence[Subtree], alpha: Exact, risk: str) -> Step:

@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 from prunecv.calculators.output.model import Choice, Entry, Output, literal, safely_between
-from prunecv.exercises.model import Mistake
+from prunecv.exercises.output_parts import cv_tree_size_slips
 from prunecv.reading.r_output import CvTree
-from prunecv.worked.blocks import Formula, Step, Text
-from prunecv.worked.notation import fixed, frac, leaves_label, near, short, to_value
+from prunecv.worked.blocks import Text
+from prunecv.worked.notation import fixed, leaves_label, near
+from prunecv.worked.r_errors import per_record_step
 
 
 def explain(tree: CvTree, records: int | None) -> Output:
@@ -39,7 +40,7 @@ def explain(tree: CvTree, records: int | None) -> Output:
         quantity="dev",
         axis="Leaves",
         choose=lambda row: _choose(tree, row, records),
-        slips=lambda row: _slips(tree, row),
+        slips=lambda row: cv_tree_size_slips(tree.sizes, tree.deviances, row),
         no_se="cv.tree prints only totals over the folds, so it has no standard error.",
         notes=() if records else ("Enter the number of records to get the error per record.",),
     )
@@ -55,25 +56,5 @@ def _choose(tree: CvTree, row: int, records: int | None) -> Choice:
     if high is not None and (low or 0) < high:
         inside = literal(safely_between(low or 0, high))
         remark += f" If you prefer α, k = {inside} is well inside its range."
-    steps = []
-    if records:
-        rate = Fraction(tree.deviances[row], records)
-        idea = Text("Every record is held out once, so divide dev by the number of records.")
-        quotient = Formula(frac(short(tree.deviances[row]), records) + to_value(rate), "CV error")
-        steps.append(Step("Put the error per record", (idea,), (quotient,)))
+    steps = [per_record_step(tree.deviances[row], records)] if records else []
     return Choice(f"{function}({tree.fit}, best = {tree.sizes[row]})", [Text(remark)], steps)
-
-
-def _slips(tree: CvTree, row: int) -> list[Mistake]:
-    first = tree.deviances.index(tree.deviances[row])
-    return [
-        Mistake(
-            "ignored-tie-rule",
-            tree.sizes[first],
-            "That is the first size to reach the lowest dev. A smaller tree ties with it.",
-            targeted=True,
-        ),
-        Mistake(
-            "position-for-size", row + 1, "That is a position in the list. Look it up in $size."
-        ),
-    ]

@@ -4,12 +4,11 @@ from fractions import Fraction
 
 from prunecv.calculators.output.model import Choice, Entry, Output, literal, safely_between
 from prunecv.core.exact import Exact
-from prunecv.exercises.model import Mistake, NumberPart
+from prunecv.exercises.output_parts import absolute_part, rpart_size_slips
 from prunecv.reading.r_output import CpTable
-from prunecv.worked.blocks import Block, Formula, Step, Text
-from prunecv.worked.notation import approximately, fixed, leaves_label, places_for, short
-
-ABSOLUTE = "Turn relative error into absolute"
+from prunecv.worked.blocks import Block, Text
+from prunecv.worked.notation import fixed, leaves_label, places_for, short
+from prunecv.worked.r_errors import absolute_step
 
 GLOSSARY = {
     "CP": "The smallest cp that gives this row’s tree. It is α over the root’s risk.",
@@ -42,7 +41,7 @@ def explain(table: CpTable, root_error: Exact | None) -> Output:
         quantity="xerror",
         axis="Leaves",
         choose=lambda row: _choose(table, row, root_error),
-        slips=lambda row: _slips(table, row),
+        slips=lambda row: rpart_size_slips(columns["nsplit"], row),
         no_cv="" if "xerror" in columns else NO_CV,
         no_se="" if "xstd" in columns else "The table has no xstd column.",
         se_source="Its xstd",
@@ -95,45 +94,5 @@ def _choose(table: CpTable, row: int, root_error: Exact | None) -> Choice:
     if not root_error:
         return Choice(code, remarks)
     xerror = table.columns["xerror"][row]
-    absolute, places = xerror * root_error, places_for([xerror * root_error])
-    idea = Text(
-        "rpart divides every error by the root’s. Multiply by the root node error to undo that."
-    )
-    product = Formula(
-        rf"{short(xerror)}\times {short(root_error)}{approximately(absolute, places)}", "CV error"
-    )
-    part = NumberPart(
-        asks="What is the selected tree’s cross-validation error per record?",
-        key=absolute,
-        step=ABSOLUTE,
-        places=places,
-        irrational=True,
-        suspects=[
-            Mistake(
-                "relative-as-absolute", xerror, "That is xerror, which is relative to the root."
-            ),
-            Mistake(
-                "lowest-training-error",
-                table.columns["rel error"][row] * root_error,
-                "That comes from rel error, the training error. The CV error comes from xerror.",
-            ),
-        ],
-    )
-    return Choice(code, remarks, [Step(ABSOLUTE, (idea,), (product,))], [part])
-
-
-def _slips(table: CpTable, row: int) -> list[Mistake]:
-    splits = table.columns["nsplit"]
-    return [
-        Mistake(
-            "counted-splits",
-            splits[row],
-            "That is nsplit. A tree has one more leaf than splits.",
-            True,
-        ),
-        Mistake(
-            "lowest-training-error",
-            splits[-1] + 1,
-            "That tree has the lowest rel error, as the largest always does. Go by xerror.",
-        ),
-    ]
+    part = absolute_part(xerror, table.columns["rel error"][row], root_error)
+    return Choice(code, remarks, [absolute_step(xerror, root_error)], [part])

@@ -1,0 +1,45 @@
+"""What each fold finds at each α, drawn: its held-out MSE, and the size of its tree."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil
+
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.pruning_draws import draw_held_out
+
+
+def draw_fold_errors(
+    dice: Dice, training: Sequence[Fraction], folds: int, case: str
+) -> tuple[tuple[Decimal, ...], ...]:
+    """A row for each α, whose tree has that `training` MSE. They are worked in halves."""
+    last = len(training) - 1
+    best = dice.pick([0, *range(1, last), *range(1, last), last])
+    rival = best - 1 if best == last or (best and dice.one_in(2)) else best + 1
+    means = draw_held_out(dice, [ceil(2 * mse) for mse in training[::-1]], last - best, 3)[::-1]
+    if case in ("tie", "folds-disagree"):
+        means[rival] = means[best] + (case != "tie")
+    hardness = _summing_to_zero(dice, folds, 5)
+    rows = [
+        [mean + a + b for a, b in zip(hardness, _summing_to_zero(dice, folds, 2), strict=True)]
+        for mean in means
+    ]
+    if case == "folds-disagree":
+        # The rival wins every fold narrowly, except one that it loses by more than all of those.
+        gaps = dice.shuffled([-1] * (folds - 1) + [2 * folds - 1])
+        rows[rival] = [cell + gap for cell, gap in zip(rows[best], gaps, strict=True)]
+    return tuple(tuple(Decimal(cell) / 2 for cell in row) for row in rows)
+
+
+def _summing_to_zero(dice: Dice, count: int, spread: int) -> list[int]:
+    values = [dice.between(0, spread) for _ in range(count)]
+    return [value - values[at - 1] for at, value in enumerate(values)]
+
+
+def draw_fold_leaves(dice: Dice, leaves: Sequence[int], folds: int) -> tuple[tuple[int, ...], ...]:
+    """Near the full-data sizes, and never growing as α rises."""
+    columns = [
+        sorted((max(1, size + dice.between(-2, 1)) for size in leaves), reverse=True)
+        for _ in range(folds)
+    ]
+    return tuple(zip(*columns, strict=True))

@@ -1,0 +1,112 @@
+"""Questions on choosing α by cross-validation, with their mistakes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from prunecv.core.exact import mean, total
+from prunecv.core.pruning import best_subtree
+from prunecv.core.selection import lowest
+from prunecv.exercises.model import Carry, Mistake, NumberPart
+from prunecv.exercises.pruning_parts import hand_places
+from prunecv.worked.alpha_choice import AVERAGE, CHOOSE, RETURN, AlphaSearch
+from prunecv.worked.notation import listed, places_for, short
+
+
+def alpha_part(search: AlphaSearch) -> NumberPart:
+    alphas = search.alphas
+    favourites = [alphas[lowest(fold)[-1]] for fold in zip(*search.errors, strict=True)]
+    (winner, votes), *others = Counter(favourites).most_common()
+    own = listed([short(alpha) for alpha in favourites], 10)
+    luckiest = lowest([min(row) for row in search.errors])[-1]
+    tie = "That α shares the lowest CV error, and a tie goes to the larger α."
+    suspects = [Mistake("ignored-tie-rule", alphas[at], tie, True) for at in search.tied[:-1]]
+    if not others or votes > others[0][1]:
+        why = (
+            f"That α comes first in {votes} of the {len(favourites)} folds. A vote ignores how "
+            "much is won or lost, so combine the errors instead."
+        )
+        majority = winner not in [alphas[at] for at in search.tied]
+        suspects.append(Mistake("folds-voted-on-alpha", winner, why, targeted=majority))
+    suspects += [
+        Mistake(
+            "averaged-fold-alphas",
+            mean(favourites),
+            f"You probably averaged each fold’s best α: {own}. Combine the errors at each α first, "
+            "and choose once.",
+        ),
+        Mistake(
+            "best-single-fold",
+            alphas[luckiest],
+            f"That row has the smallest single MSE, {short(min(search.errors[luckiest]))}. One "
+            "fold can be lucky, so the choice rests on all of them.",
+        ),
+        Mistake(
+            "lowest-training-error",
+            alphas[0],
+            "The smallest α gives the largest tree, which always fits the training records best. "
+            "Go by the held-out errors.",
+        ),
+    ]
+    return NumberPart(
+        asks="Which α is chosen?",
+        key=search.alpha,
+        step=CHOOSE,
+        places=0 if all(alpha.denominator == 1 for alpha in alphas) else places_for(alphas),
+        suspects=suspects,
+    )
+
+
+def error_part(search: AlphaSearch) -> NumberPart:
+    row, key = search.errors[search.chosen], search.scores[search.chosen]
+    luckiest = min(mse for each in search.errors for mse in each)
+    penalty = "You probably added α for each leaf. Held-out errors take no penalty."
+    slips = {
+        "best-single-fold": (luckiest, f"{short(luckiest)} is one fold’s MSE. Combine a row."),
+        "sum-for-mean": (total(row), f"That is the sum of the {len(row)} MSEs. Average them."),
+        "penalised-held-out-error": (key + search.alpha * search.final.leaves, penalty),
+        "averaged-fold-minima": (
+            mean([min(fold) for fold in zip(*search.errors, strict=True)]),
+            "You probably took each fold’s lowest MSE. All the folds must use the same α.",
+        ),
+        "mean-of-rates": (
+            mean(row),
+            f"That is the plain mean of the {len(row)} MSEs. The folds differ in size, so weight "
+            "each by its records.",
+        ),
+    }
+    main = "mean-of-rates" if len(set(search.sizes)) > 1 else "penalised-held-out-error"
+    by_alpha = dict(zip(search.alphas, search.scores, strict=True))
+    return NumberPart(
+        asks="What is the CV error at the chosen α?",
+        key=key,
+        step=AVERAGE,
+        places=hand_places(key),
+        suspects=[
+            Mistake(name, value, why, targeted=name == main and search.alpha > 0)
+            for name, (value, why) in slips.items()
+        ],
+        carry=Carry((0,), lambda own: by_alpha.get(own[0])),
+    )
+
+
+def size_part(search: AlphaSearch, fold_leaves: Sequence[Sequence[int]]) -> NumberPart:
+    final, trees = search.final, search.subtrees
+    kept = "A fold’s tree has that size, but it saw only part of the data. Prune the full tree."
+    fold_sizes = sorted(set(fold_leaves[search.chosen])) if fold_leaves else []
+    tie = "At the chosen α that subtree ties with a smaller one, which takes the tie."
+    suspects = [Mistake("kept-fold-tree", size, kept) for size in fold_sizes]
+    suspects += [
+        Mistake("kept-larger-at-breakpoint", tree.leaves, tie, targeted=True)
+        for tree in trees
+        if tree != final and tree.score(search.alpha) == final.score(search.alpha)
+    ]
+    unpruned = "That is the full tree as it was grown. It must still be pruned at the chosen α."
+    suspects.append(Mistake("no-penalty", trees[-1].leaves, unpruned))
+    return NumberPart(
+        asks="How many leaves has the final tree?",
+        key=final.leaves,
+        step=RETURN,
+        places=0,
+        suspects=suspects,
+        carry=Carry((0,), lambda own: best_subtree(trees, own[0]).leaves),
+    )

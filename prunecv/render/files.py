@@ -13,6 +13,8 @@ from prunecv.worked.blocks import Sheet
 from prunecv.worked.figures import Figure
 
 _WIDTH, _MARGIN, _AXIS = 720, 20, 46
+# A file has no web fonts. At 12.5 px this one fits the boxes that were sized for the page's.
+_PLAIN = {"--ground": "#fff", "--sans": "Arial, Helvetica, sans-serif"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -38,11 +40,11 @@ def _styles() -> str:
     sheets = "".join(
         (STATIC / name).read_text(encoding="utf-8") for name in ("app.css", "figures.css")
     )
-    tokens = dict(reversed(re.findall(r"(--[\w-]+): ([^;]+);", sheets))) | {"--ground": "#fff"}
+    tokens = dict(reversed(re.findall(r"(--[\w-]+): ([^;]+);", sheets))) | _PLAIN
     rules = re.findall(r"^[.f].*\}$", sheets.rpartition("/* Figures.")[2], re.MULTILINE)
     text = "\n".join(rule for rule in rules if not re.search(r"[{;] (max-)?width:", rule))
     text = re.sub(r"var\((--[\w-]+)\)", lambda match: tokens[match[1]], text)
-    return text.replace(".875rem", "14px").replace("figure", ".figure")
+    return text.replace(".875rem", "12.5px").replace("figure", ".figure")
 
 
 def svg_file(figure: Figure) -> bytes:

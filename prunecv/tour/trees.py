@@ -14,7 +14,7 @@ from prunecv.worked.blocks import Block, Outline, Row, Sheet
 from prunecv.worked.figures import Box, Diagram, Skeleton
 from prunecv.worked.notation import counted, leaves_label
 
-MOST_DRAWN = 18
+MOST_DRAWN = 16
 MOST_OUTLINED = 200
 MOST_IN_SKELETON = 400
 

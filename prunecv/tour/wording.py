@@ -7,11 +7,11 @@ from prunecv.lab.settings import Settings
 
 
 def figure(value: float) -> str:
-    """Four significant digits, or the whole number if that is longer."""
+    """Four significant digits (three below 0.1), or the whole number if that is longer."""
     if not value or 1e3 <= abs(value) < 1e12:
         text = f"{value:,.0f}"
     elif 1e-4 <= abs(value) < 1e3:
-        text = f"{value:.{3 - math.floor(math.log10(abs(value)))}f}"
+        text = f"{value:.{3 - math.floor(math.log10(abs(value))) - (abs(value) < 0.1)}f}"
     else:
         text = f"{value:.3e}"
     return text.replace("-", "−")

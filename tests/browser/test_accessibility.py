@@ -14,6 +14,7 @@ PAGES = [
     "/lab",
     "/lab/hitters",
     "/lab/insurance",
+    "/lab/penguins",
     "/lab/penguins?target=year&folds=1",
     "/calculators/folds?example=disagree&rule=one-se",
     "/calculators/folds?table=leaves,a%0Asize,5%0A2,6",

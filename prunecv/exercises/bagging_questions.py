@@ -10,7 +10,7 @@ from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, Number
 from prunecv.exercises.tree_settings import Setting
 from prunecv.worked.blocks import Formula, Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Level, Swarms
-from prunecv.worked.notation import fixed, frac, listed, result, short, term
+from prunecv.worked.notation import added, bracketed, fixed, frac, listed, result, short, term
 
 VOTE = "Count the votes"
 AVERAGE = "Average the probabilities"
@@ -25,9 +25,8 @@ def _votes(probabilities: Sequence[Fraction]) -> int:
 
 
 def _mean_formula(values: Sequence[Fraction], places: int, label: str = "") -> Formula:
-    return Formula(
-        frac("+".join(map(term, values)), len(values)) + result(mean(values), places), label
-    )
+    summed = bracketed(added([term(value) for value in values], 4))
+    return Formula(frac(1, len(values)) + summed + result(mean(values), places), label)
 
 
 def voting(setting: Setting, probabilities: Sequence[Fraction]) -> Exercise:

@@ -88,7 +88,7 @@ def prediction_part(
     model: Boosted, more: Sequence[Mistake] = (), carry: Carry | None = None
 ) -> NumberPart:
     return NumberPart(
-        asks=f"What does the model predict for this record after all {len(model.outputs)} trees?",
+        asks=f"What does the model predict for this record after {len(model.outputs)} trees?",
         key=model.prediction,
         places=2,
         step=SHRINK,

@@ -75,7 +75,7 @@ def two_rounds(
         prompt=prompt,
         parts=(
             _first_residual_part(model),
-            _second_output_part(model, Mistake(refitted.name, own_leaf, unchanged, targeted=True)),
+            _second_output_part(model, first, second.leaf(record), unchanged),
             prediction_part(model, [refitted], carry),
         ),
         steps=(*_steps(first, second, record, header), shrink_step(model)),
@@ -119,15 +119,22 @@ def _first_residual_part(model: Boosted) -> NumberPart:
     )
 
 
-def _second_output_part(model: Boosted, refitted: Mistake) -> NumberPart:
+def _second_output_part(model: Boosted, first: Stump, leaf: slice, unchanged: str) -> NumberPart:
+    def from_residual(own: Sequence[Fraction]) -> Fraction | None:
+        """The learner's residual shows what share of the first tree they took away."""
+        if not model.outputs[0]:
+            return None
+        return mean(first.residuals((model.response - own[0]) / model.outputs[0])[leaf])
+
     shrunk = f"That is already multiplied by {short(model.shrinkage)}. Give the leaf’s own mean."
     return NumberPart(
         asks="What is the second tree’s output for this record, before shrinkage?",
         key=model.outputs[1],
         places=2,
         step=SECOND,
+        carry=Carry((0,), from_residual),
         suspects=[
-            refitted,
+            Mistake("fitted-to-responses", mean(first.targets[leaf]), unchanged, targeted=True),
             Mistake("shrank-too-early", model.shrinkage * model.outputs[1], shrunk),
         ],
     )

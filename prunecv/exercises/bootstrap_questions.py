@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import exp
 
 from prunecv.core.cuts import rss
 from prunecv.core.exact import mean, root, total
@@ -29,7 +28,8 @@ EXPECTED = "Count the out-of-bag trees"
 CENTRE = "Average the estimates"
 SPREAD = "Take their standard deviation"
 
-_LIMIT = Fraction(1 - exp(-1))
+# As it is usually quoted. The limit to four places is within a tolerance of this.
+_LIMIT = Fraction(632, 1000)
 
 
 def inclusion(setting: Setting, records: int, trees: int, record: int) -> Exercise:

@@ -69,7 +69,7 @@ def _prompt(trained: Trained) -> tuple[Block, ...]:
         *(each.name for each in tree.predictors),
         "class" if trained.classes else "response",
     )
-    labels = [[f"leaf {at + 1}"] for at in range(len(tree.leaves))]
+    labels = [[f"R{at + 1}"] for at in range(len(tree.leaves))]
     return (
         Text(
             f"{opening} {setting.glossary} The splits were fixed in advance, and the leaves’ "
@@ -161,7 +161,7 @@ def _steps(trained: Trained) -> tuple[Step, ...]:
     tree, leaf, own = trained.tree, trained.leaf, trained.own
     walk = Text(
         f"For the new record, {tree.walk(trained.new)}. That is ",
-        Strong(f"leaf {tree.leaves.index(leaf) + 1}"),
+        Strong(f"leaf R{tree.leaves.index(leaf) + 1}"),
         ".",
     )
     numbers = [str(at) for at, each in enumerate(trained.records, 1) if tree.leaf_of(each) == leaf]

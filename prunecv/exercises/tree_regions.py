@@ -7,7 +7,7 @@ from operator import ge
 from prunecv.exercises.model import ChoicePart, Exercise, Option, choice
 from prunecv.exercises.tree_settings import Setting
 from prunecv.exercises.tree_walks import Fitted
-from prunecv.worked.blocks import Block, Row, Sheet, Step, Strong, Text
+from prunecv.worked.blocks import Block, Step, Strong, Text
 from prunecv.worked.drawn_tree import Bounds, DrawnTree, Rule, extent, partition
 from prunecv.worked.notation import listed, short
 
@@ -33,16 +33,17 @@ def matching(fitted: Fitted, to_region: str, to_value: str) -> Exercise:
         "Collect the conditions from the root down to a leaf. Each one keeps one side of a line, "
         "and what is left is the leaf’s region."
     )
-    rows = tuple(
-        Row(
-            (short(fitted.value(leaf)), tree.conditions(leaf), letters[leaf]),
-            marked=leaf in (to_region, to_value),
-        )
-        for leaf in tree.leaves
-    )
     predictions = {short(fitted.value(leaf)): tree.bounds(leaf) for leaf in tree.leaves}
-    working = (
-        Sheet("The leaves, from left to right", ("Leaf", "Conditions", "Region"), rows),
+    working: tuple[Block, ...] = (
+        *(
+            Text(
+                f"The leaf with {short(fitted.value(leaf))} needs {tree.conditions(leaf)}. That "
+                "is ",
+                Strong(f"region {letters[leaf]}"),
+                ".",
+            )
+            for leaf in (to_region, to_value)
+        ),
         partition("The prediction in each region", tree.predictors, predictions),
     )
     return Exercise(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from prunecv.core.exact import decimal
 from prunecv.core.impurity import Counts, Criterion, impurity, weighted
@@ -23,6 +24,9 @@ WEIGHTS = "Weight the children by size"
 PREFER = "Take the largest reduction"
 
 CRITERIA: dict[Criterion, str] = {"gini": "Gini index", "entropy": "entropy", "error": "error rate"}
+
+# Parts, mistakes and steps all ask about the same few nodes.
+_impurity, _weighted = lru_cache(maxsize=256)(impurity), lru_cache(maxsize=256)(weighted)
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,10 @@ class Gauge:
         return rf"\log_{self.base}" if self.base else r"\ln"
 
     def of_node(self, counts: Counts) -> Fraction:
-        return impurity(counts, self.criterion, self.base)
+        return _impurity(tuple(counts), self.criterion, self.base)
 
     def of_children(self, children: Sequence[Counts]) -> Fraction:
-        return weighted(children, self.criterion, self.base)
+        return _weighted(tuple(map(tuple, children)), self.criterion, self.base)
 
     def reduction(self, split: Split) -> Fraction:
         return self.of_children([split.parent]) - self.of_children(split.children)

@@ -69,6 +69,9 @@ class Given:
         first, second = self.named
         if first.parent != second.parent:
             raise ValueError("the two splits must divide the same records")
+        for gauge in (GINI, ENTROPY) if self.every_measure else (Gauge(self.criterion),):
+            if gauge.of_children(first.children) == gauge.of_children(second.children):
+                raise ValueError(f"the two splits tie on the {gauge.name}")
 
     @property
     def named(self) -> list[Split]:
@@ -121,7 +124,7 @@ def _errors(children: Children) -> int:
 
 def pose(given: Given) -> Exercise:
     gauge, splits = Gauge(given.criterion), given.named
-    preference = preference_part(gauge, splits, (0, 1))
+    preference = _preference(gauge, splits, (0, 1))
     parts: list[Part] = [
         *(_weighted_part(gauge, split) for split in splits),
         preference,
@@ -200,13 +203,18 @@ def _weighted_part(gauge: Gauge, split: Split) -> NumberPart:
     return sharpened(part, targets, *([halved] if gauge == GINI else []))
 
 
+def _preference(gauge: Gauge, splits: list[Split], scored_by: tuple[int, ...]) -> ChoicePart:
+    """These splits cannot tie, so the question needs no rule for that."""
+    part = preference_part(gauge, splits, scored_by)
+    return replace(part, asks=f"Which split does the {gauge.name} prefer?")
+
+
 def _reduction_part(gauge: Gauge, better: Split, worse: Split) -> NumberPart:
     parent = gauge.of_node(better.parent)
     children = [gauge.of_node(child) for child in better.children]
     advice = f"Weight each by its share of the {sum(better.parent):,} records."
     return NumberPart(
-        asks=f"By how much does the split that the {gauge.name} prefers reduce it from the "
-        "parent’s?",
+        asks=f"By how much does the better of the two splits reduce the {gauge.name}?",
         key=gauge.reduction(better),
         step=PREFER,
         irrational=gauge == ENTROPY,
@@ -220,7 +228,7 @@ def _reduction_part(gauge: Gauge, better: Split, worse: Split) -> NumberPart:
             Mistake(
                 "larger-impurity",
                 gauge.reduction(worse),
-                f"That is the reduction for {worse.label}, which leaves more impurity.",
+                "That is the reduction for the other split, which leaves more impurity.",
                 targeted=True,
             ),
             Mistake(
@@ -280,7 +288,7 @@ def _error_step(given: Given, preferred: int) -> Step:
     name, best = Gauge(given.criterion).name, errors.index(min(errors))
     lesson = (
         f" The error rate only counts mistakes, while the {name} also rewards a child for being "
-        "nearly pure. That makes it the better guide for growing a tree."
+        "nearly pure. That is why the error rate is seldom used to grow a tree."
     )
     if errors[0] == errors[1]:
         verdict = Text("They ", Strong("tie"), f".{lesson}")
@@ -292,7 +300,7 @@ def _error_step(given: Given, preferred: int) -> Step:
 
 def _second_opinion(gauge: Gauge, splits: list[Split]) -> tuple[ChoicePart, Step]:
     title = f"Repeat with the {gauge.name}"
-    part = replace(preference_part(gauge, splits, ()), step=title)
+    part = replace(_preference(gauge, splits, ()), step=title)
     working = (
         *nodes_step(gauge, splits).working[1:],
         *weights_step(gauge, splits).working,

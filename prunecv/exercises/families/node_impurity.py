@@ -3,7 +3,6 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from math import log
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -17,13 +16,12 @@ from prunecv.exercises.impurity_parts import node_part, sharpened
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
 from prunecv.exercises.tree_settings import SETTINGS, SettingName
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Text
-from prunecv.worked.figures import Plot, Point, Series
 from prunecv.worked.impurity import Gauge, definition, node_formula
-from prunecv.worked.notation import equals, fixed, frac, percents, short
+from prunecv.worked.impurity_extremes import extremes_step
+from prunecv.worked.notation import equals, frac, percents, short
 
 ERROR, GINI = Gauge("error"), Gauge("gini")
 RECOVER = "Solve for the share"
-CHECK = "Check against the extremes"
 
 Shown = Literal["counts", "shares", "gini"]
 
@@ -103,7 +101,7 @@ def pose(given: Given) -> Exercise:
     return Exercise(
         prompt=_prompt(given),
         parts=tuple(parts),
-        steps=(*steps, _check_step(given)),
+        steps=(*steps, extremes_step(given.counts, given.entropy, given.classes[0])),
         caution="The error rate looks only at the largest class. The Gini index and the entropy "
         "need a term for every class, and neither can be negative.",
         exam=(0, 2) if given.shown == "gini" else (1, 2),
@@ -263,46 +261,6 @@ def _measure_step(gauge: Gauge, given: Given) -> Step:
             )
         )
     return Step(_title(gauge), (definition(gauge),), tuple(working))
-
-
-def _check_step(given: Given) -> Step:
-    even = [1] * len(given.counts)
-    idea = Text(
-        "Each measure is 0 in a pure node, and largest when the classes are equally common."
-    )
-    rows = tuple(
-        Row((gauge.name, fixed(gauge.of_node(given.counts)), fixed(gauge.of_node(even))))
-        for gauge in (ERROR, GINI, given.entropy)
-    )
-    sheet = Sheet(
-        "This node and an even mix", ("", "This node", f"{len(even)} equal classes"), rows
-    )
-    return Step(CHECK, (idea,), (sheet, _curves(given)) if len(even) == 2 else (sheet,))
-
-
-def _curves(given: Given) -> Plot:
-    unit = log(given.entropy.base) if given.entropy.base else 1
-
-    def measures(p: float) -> tuple[float, float, float]:
-        entropy = -sum(share * log(share) for share in (p, 1 - p) if share) / unit
-        return entropy, 2 * p * (1 - p), min(p, 1 - p)
-
-    grid, own = [at / 20 for at in range(21)], float(given.shares[0])
-    entropy, gini, error = (tuple(Point(p, measures(p)[at]) for p in grid) for at in range(3))
-    return Plot(
-        "The three measures for two classes",
-        "Each rises from 0 at a share of 0 to its peak at one half, and falls back to 0. The "
-        "entropy is highest and the error rate lowest.",
-        f"share of “{given.classes[0]}”",
-        "impurity",
-        (),
-        (
-            Series("entropy", entropy, "bold"),
-            Series("Gini index", gini),
-            Series("error rate", error, "dashed"),
-            Series("this node", tuple(Point(own, value) for value in measures(own)), "rings"),
-        ),
-    )
 
 
 FAMILY = Family(

@@ -12,7 +12,7 @@ posed = poser("bagging-forests")
 
 def test_the_catalogue_chance_of_being_in_a_sample():
     parts = posed(asked="in-sample", records=5, trees=50)
-    assert named(parts, 0, "0.6723", "0.3277", "0.2", "0.6321") == [
+    assert named(parts, 0, "0.6723", "0.3277", "0.2", "0.632") == [
         "correct",
         "gave-complement",
         "one-draw-only",

@@ -26,6 +26,13 @@ def test_a_wrong_prediction_is_carried_forward():
     assert outcomes(posed(**MODEL), "23.7", "1.3") == ["mistake", "carried"]
 
 
+def test_residuals_without_shrinkage_are_carried_into_the_second_tree():
+    # The cuts are at 2.5 and then 1.5; unshrunk, the first tree leaves −5, 5, −1 and 1.
+    parts = posed(shrinkage="0.9", training=[10, 20, 39, 41], position=1)
+    assert outcomes(parts, "-3.5", "-3.5", "10.35") == ["correct"] * 3
+    assert outcomes(parts, "-5", "-5") == ["mistake", "carried"]
+
+
 def two_rounds(shown):
     rate = float(shown.find(r"λ = (0\.\d+)")[0])
     residuals = {int(x): float(y) for x, y in list(zip(*shown.table, strict=True))[1:]}

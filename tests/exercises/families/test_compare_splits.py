@@ -68,7 +68,7 @@ def test_keys_follow_from_the_prompt():
         assert shown.case in (relation, "entropy", "every-measure", "missing-child")
 
 
-@pytest.mark.parametrize("second", [[[30, 30], [0, 0]], [[20, 10], [10, 21]]])
-def test_splits_that_do_not_divide_the_parent_are_refused(second):
+@pytest.mark.parametrize("second", [[[30, 30], [0, 0]], [[20, 10], [10, 21]], SPLITS[0][::-1]])
+def test_splits_that_tie_or_do_not_divide_the_parent_are_refused(second):
     with pytest.raises(ValidationError):
         posed(splits=[SPLITS[0], second])

@@ -37,9 +37,8 @@ def _summing_to_zero(dice: Dice, count: int, spread: int) -> list[int]:
 
 
 def draw_fold_leaves(dice: Dice, leaves: Sequence[int], folds: int) -> tuple[tuple[int, ...], ...]:
-    """Near the full-data sizes, and never growing as α rises."""
-    columns = [
-        sorted((max(1, size + dice.between(-2, 1)) for size in leaves), reverse=True)
-        for _ in range(folds)
-    ]
-    return tuple(zip(*columns, strict=True))
+    """Near the full-data sizes. They fall at every α, as an unchanged tree would keep its MSE."""
+    rows = [(0,) * folds]
+    for size in reversed(leaves):
+        rows.append(tuple(max(pruned + 1, size + dice.between(-2, 1)) for pruned in rows[-1]))
+    return tuple(rows[:0:-1])

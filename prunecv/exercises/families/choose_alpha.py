@@ -56,6 +56,8 @@ class Given:
         shape = [len(self.sizes)] * len(self.alphas)
         if any(list(map(len, t)) != shape for t in (self.errors, self.fold_leaves or self.errors)):
             raise ValueError("errors and fold_leaves need a row per α and an entry per fold")
+        if any(list(fold) != sorted(fold)[::-1] for fold in zip(*self.fold_leaves, strict=True)):
+            raise ValueError("a fold’s tree cannot gain leaves as α rises")
         if sorted([len(self.starts), len(self.risks)]) != [0, len(self.leaves)]:
             raise ValueError("give either starts or risks, with an entry for each subtree")
         if self.risks:
@@ -102,7 +104,7 @@ def draw(dice: Dice, case: str) -> Given:
 def pose(given: Given) -> Exercise:
     search = given.search
     return Exercise(
-        prompt=(_introduction(given), _folds_sheet(given), _sequence_sheet(given)),
+        prompt=(*_introduction(given), _folds_sheet(given), _sequence_sheet(given)),
         parts=(alpha_part(search), error_part(search), size_part(search, given.fold_leaves)),
         steps=search_steps(search, show_risks=bool(given.risks)),
         caution="The folds choose α, not a tree. Their trees are thrown away, and the penalty, "
@@ -112,18 +114,22 @@ def pose(given: Given) -> Exercise:
     )
 
 
-def _introduction(given: Given) -> Text:
+def _introduction(given: Given) -> tuple[Text, Text]:
     sizes, records = given.sizes, STORIES[given.story].records
     folds = f"Each fold has {sizes[0]} {records}."
     if len(set(sizes)) > 1:
         folds = f"The folds hold {listed([str(size) for size in sizes], 10)} {records}, in order."
-    return Text(
+    setting = Text(
         f"{opening(given.story, 'ssr')} It scores a subtree by its RSS plus α for each leaf, and "
         "chooses α by "
-        f"{len(sizes)}-fold cross-validation. {folds} For each fold, a tree is grown on the other "
-        "folds, pruned at each α and tested on that fold. The CV error is the MSE over all the "
-        "held-out records, and the lowest wins. Any tie goes to the larger α or the smaller tree."
+        f"{len(sizes)}-fold cross-validation. {folds}"
     )
+    method = Text(
+        "For each fold, a tree is grown on the other folds, pruned at each α and tested on that "
+        "fold. The CV error is the MSE over all the held-out records, and the lowest wins. Any tie "
+        "goes to the larger α or the smaller tree."
+    )
+    return setting, method
 
 
 def _folds_sheet(given: Given) -> Sheet:

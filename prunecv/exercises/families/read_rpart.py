@@ -70,8 +70,8 @@ def pose(table: RpartTable) -> Exercise:
         prompt=(
             Text(
                 f"{opening(table.story, table.measure)} It fits the tree with rpart, and printcp "
-                f"prints the table below. It selects a subtree by {rule}. Any tie goes to the "
-                "smaller tree. Use the numbers as printed."
+                f"prints the table below, in two pieces. It selects a subtree by {rule}. Any tie "
+                "goes to the smaller tree. Use the numbers as printed."
             ),
             Code(table.printed),
         ),

@@ -30,12 +30,17 @@ from prunecv.exercises.pruning_parts import (
     strength_part,
 )
 from prunecv.exercises.stories import STORIES, StoryName
-from prunecv.worked.blocks import Step, Text
+from prunecv.worked.blocks import Row, Sheet, Step, Text
 from prunecv.worked.figures import Diagram
 from prunecv.worked.links import Pruning, cut_title, drawing, pruning_steps
 from prunecv.worked.notation import listed, near, short
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]{0,7}$")]
+
+_DEFINITION = Text(
+    "For a node t that is split, g(t) is the α at which making t a leaf gives the same score as "
+    "keeping its whole branch. Links that tie for weakest are cut together."
+)
 
 
 @dataclass(frozen=True, config=STRICT)
@@ -98,7 +103,7 @@ def pose(given: Given) -> Exercise:
     deep = [at for at, node in enumerate(splits) if len(shape.leaves(node)) > 2]
     rows = zip(given.names, ("", *given.parents), map(short, pruning.tree.risks), strict=True)
     return Exercise(
-        prompt=(_introduction(given), _figure(given, pruning)),
+        prompt=(_introduction(given), _figure(given, pruning), _DEFINITION),
         parts=tuple(parts),
         steps=_steps(given, pruning),
         caution="A link’s branch runs down to the leaves, so the weakest need not be at the "
@@ -117,9 +122,7 @@ def _introduction(given: Given) -> Text:
         )
     return Text(
         f"{opening(given.story, 'errors' if given.classes else 'ssr')} It prunes the tree below, "
-        f"scoring a subtree by its total risk plus α for each leaf. {risk} For a node t that is "
-        "split, g(t) is the α at which keeping its whole branch and making t a leaf score alike. "
-        "Links that tie for weakest are cut together."
+        f"scoring a subtree by its total risk plus α for each leaf. {risk}"
     )
 
 
@@ -212,10 +215,11 @@ def _steps(given: Given, pruning: Pruning) -> tuple[Step, ...]:
         steps[-1] = replace(rest[-1], working=(*rest[-1].working, check))
     if given.classes:
         idea = Text("A leaf predicts its majority class, so its risk is the smaller count.")
-        risks = [
-            f"{name} {min(pair)}" for name, pair in zip(given.names, given.classes, strict=True)
+        rows = [
+            Row((name, str(yes), str(no), str(min(yes, no))))
+            for name, (yes, no) in sorted(zip(given.names, given.classes, strict=True))
         ]
-        found = Text(f"The risks are: {', '.join(risks)}.")
+        found = Sheet("Each node as a leaf", ("Node", "Yes", "No", "Risk"), tuple(rows))
         steps.insert(0, Step("Count each node’s errors", (idea,), (found,)))
     return tuple(steps)
 

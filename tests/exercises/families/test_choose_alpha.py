@@ -42,6 +42,13 @@ def test_the_keys_follow_from_the_prompt():
         assert linked_choice(exercise)["name"] == f"α = {alpha}"
 
 
+def test_no_fold_shows_one_tree_with_two_errors():
+    for prompt, _, _ in drawn("choose-alpha"):
+        rows = [re.findall(r"\((\d+) lea", line) for line in prompt.splitlines() if "(" in line]
+        assert len(rows) == 5
+        assert all(len(set(fold)) == 5 for fold in zip(*rows, strict=True))
+
+
 def test_the_solved_instance_and_its_mistakes():
     parts = parts_of("choose-alpha", **SEARCH, fold_leaves=[[8] * 3, [6, 4, 5], [3] * 3, [1] * 3])
     assert list(map(key_of, parts)) == [5, 10, 5]

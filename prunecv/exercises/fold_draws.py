@@ -19,7 +19,8 @@ Positive = Annotated[int, Field(ge=1, le=10_000_000, strict=True)]
 Sizes = Annotated[tuple[Positive, ...], Field(min_length=2, max_length=10)]
 Counts = tuple[Count, ...]
 Percentages = tuple[Annotated[Decimal, Field(ge=0, le=100, decimal_places=4)], ...]
-Leaves = Annotated[tuple[Positive, ...], Field(min_length=2, max_length=12)]
+LeafCount = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
+Leaves = Annotated[tuple[LeafCount, ...], Field(min_length=2, max_length=12)]
 
 
 def check_errors(errors: Sequence[int], sizes: Sequence[int]) -> None:

@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from prunecv.core.exact import root, total
+from prunecv.core.exact import Exact, root, total
 from prunecv.core.folds import Candidate, Comparison, is_per_record
 from prunecv.exercises.model import Mistake, NumberPart
 from prunecv.worked.fold_averages import DIVISION, MEAN
 from prunecv.worked.fold_choice import REFIT
 from prunecv.worked.fold_terms import Terms
 from prunecv.worked.notation import elided, places_for, short
+
+
+def places_for_mse(values: Sequence[Exact]) -> int:
+    """Squaring magnifies rounding, so all but the smallest MSEs are asked to two places."""
+    return 2 if min(values) >= 2 else places_for(values)
 
 
 def _rates_added(comparison: Comparison, candidate: Candidate) -> str:

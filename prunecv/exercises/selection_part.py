@@ -111,7 +111,7 @@ def _one_se_slips(terms: Terms) -> list[Mistake]:
             selection.best,
             f"{terms.comparison.best.label} has the lowest {terms.score}, which is only where the "
             "one-SE rule starts. Look for simpler candidates under the cut-off.",
-            targeted=True,
+            targeted=selection.best != selection.chosen,
         ),
         Mistake(
             "largest-within-one-se",

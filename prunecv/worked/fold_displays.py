@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from prunecv.core.exact import Exact, terminates
 from prunecv.core.folds import Candidate, Comparison, is_per_record
 from prunecv.worked.blocks import Aside, Cell, Row, Sheet, Text
 from prunecv.worked.figures import Level, Plot, Point, Segment, Series, Strips
@@ -18,6 +19,12 @@ _AXES = {
 
 def fold_names(comparison: Comparison) -> tuple[str, ...]:
     return tuple(f"Fold {number}" for number in range(1, comparison.folds + 1))
+
+
+def fixed_alike(values: Sequence[Exact]) -> list[str]:
+    """Given numbers of up to six places, in full and with the same places, so that they line up."""
+    places = next((n for n in range(6) if all(terminates(value, n) for value in values)), 6)
+    return [fixed(value, places) for value in values]
 
 
 def _corner(comparison: Comparison) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from prunecv.calculators.folds.costs import Costs, Mistaken, read_mistaken, with_kinds_in_names
+from prunecv.calculators.folds.costs import read_mistaken, with_kinds_in_names
 from prunecv.calculators.folds.naming import read_names
 from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact
 from prunecv.core.folds import Candidate, Measure, Ordering, is_per_record, summarise
+from prunecv.exercises.fold_costs import Costs, Mistaken
 from prunecv.reading.columns import SUMMARY, without_remarks, words
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.tables import Table

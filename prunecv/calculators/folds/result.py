@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
-from prunecv.calculators.folds.costs import Costs, Pricing
 from prunecv.calculators.folds.reading import FoldTable, read_folds
 from prunecv.calculators.model import (
     MOST_ASKED,
@@ -18,6 +17,7 @@ from prunecv.calculators.model import (
 from prunecv.calculators.options import Options
 from prunecv.core.folds import Average, Comparison, Measure, Rule
 from prunecv.core.selection import Tie
+from prunecv.exercises.fold_costs import Costs, Pricing
 from prunecv.exercises.fold_parts import mean_part, pooled_part, refit_part
 from prunecv.exercises.model import Carry, Exercise, NumberPart, Part
 from prunecv.exercises.selection_part import minimum_of, selection_part

@@ -9,10 +9,10 @@ from prunecv.calculators.grid.order import ranks
 from prunecv.calculators.grid.reading import ScoreGrid, Setting
 from prunecv.calculators.options import Options
 from prunecv.core.exact import Exact, root
-from prunecv.core.selection import Selection, by_allowance, lowest, pareto_front
+from prunecv.core.selection import Selection, lowest, pareto_front
 from prunecv.core.student import PairedTest, critical_value, paired_test
 from prunecv.reading.errors import InputError
-from prunecv.worked.notation import fixed, places_for, places_to_separate
+from prunecv.worked.ranking import Ranking
 
 BARS = {"se": "±1 SE", "sd": "±1 SD", "t": "95% t"}
 
@@ -44,50 +44,44 @@ class Tuning:
         return cls(grid, settings, sign, rule, margin, options["bars"], second_sign)
 
     @cached_property
-    def losses(self) -> list[Fraction]:
-        return [self.sign * setting.scores.mean for setting in self.settings]
+    def ranking(self) -> Ranking:
+        scores = [setting.scores for setting in self.settings]
+        return Ranking(scores, self.sign, self.rule, self.margin)
 
     @cached_property
     def best(self) -> Setting:
-        return self.settings[lowest(self.losses)[0]]
+        return self.settings[self.selection.best]
 
     @cached_property
-    def selection(self) -> Selection:
-        one_se = self.rule == "one-se"
-        return by_allowance(
-            self.losses, (self.best.scores.se_squared or 0) if one_se else self.margin**2
-        )
-
-    @property
     def chosen(self) -> Setting:
         return self.settings[self.selection.chosen]
 
     @property
-    def allowance(self) -> Exact:
-        return (self.best.scores.se or 0) if self.rule == "one-se" else self.margin
+    def losses(self) -> list[Fraction]:
+        return self.ranking.losses
+
+    @property
+    def selection(self) -> Selection:
+        return self.ranking.selection
 
     @property
     def cut_off(self) -> Fraction:
-        return self.best.scores.mean + self.sign * self.allowance
+        return self.ranking.cut_off
 
     @property
     def count(self) -> int:
-        """How many scores each setting has."""
-        return len(self.best.scores.rates)
+        return self.ranking.count
 
     @property
     def extreme(self) -> str:
-        return "highest" if self.sign < 0 else "lowest"
+        return self.ranking.extreme
 
-    @cached_property
+    @property
     def places(self) -> int:
-        """Enough that the first setting to miss the cut-off does not seem to reach it."""
-        bound = self.sign * self.cut_off
-        missed = min((loss for loss in self.losses if loss > bound), default=bound)
-        return places_to_separate(bound, missed, places_for(self.losses))
+        return self.ranking.places
 
     def shown(self, value: Exact) -> str:
-        return fixed(value, self.places)
+        return self.ranking.shown(value)
 
     def bar(self, setting: Setting) -> Fraction:
         if self.count < 2 or self.bars == "sd":

@@ -7,90 +7,26 @@ from prunecv.calculators.grid.displays import p_value
 from prunecv.calculators.grid.reading import Setting
 from prunecv.calculators.grid.tuning import Tuning
 from prunecv.core.exact import decimal, root
-from prunecv.worked.blocks import Block, Formula, Math, Step, Strong, Text
-from prunecv.worked.fold_choice import ONE_SE
-from prunecv.worked.notation import about, added, approximately, bracketed, frac, listed, term
+from prunecv.worked.blocks import Block, Formula, Math, Step, Text
+from prunecv.worked.notation import approximately, frac
+from prunecv.worked.ranking import allowance_step, best_step, means_step, refit_step
 from prunecv.worked.spread import standard_error_step
-
-MEANS = "Average each setting’s scores"
-BEST = "Find the best mean"
-MARGIN = "Apply the margin"
 
 
 def labels(tuning: Tuning, positions: Sequence[int]) -> str:
-    return listed([f"“{tuning.settings[at].scores.label}”" for at in positions])
+    return tuning.ranking.labels(positions)
 
 
 def steps(tuning: Tuning, worked: Sequence[Setting]) -> tuple[Step, ...]:
-    found = [_means(tuning, worked), _best(tuning)]
+    ranking, repeated = tuning.ranking, len(tuning.grid.splits) > 1
+    found = [means_step(ranking, [each.scores for each in worked], repeated), best_step(ranking)]
     if tuning.count > 1:
         found.append(
             standard_error_step(tuning.best.scores, f"{tuning.count} scores", tuning.places)
         )
     if tuning.rule != "best":
-        found.append(_allowance(tuning))
-    found += _test(tuning)
-    refit = Text(
-        "Fit ",
-        Strong(tuning.chosen.scores.label),
-        f" to all the training records. Its mean of {tuning.shown(tuning.chosen.scores.mean)} "
-        "helped to choose it, so assess the result on a test set or by nested CV.",
-    )
-    idea = Text("A row’s mean describes the procedure at that setting, not any one fitted model.")
-    return (*found, Step("Refit", (idea,), (refit,)))
-
-
-def _means(tuning: Tuning, worked: Sequence[Setting]) -> Step:
-    across = " and all the splits" if len(tuning.grid.splits) > 1 else ""
-    formulas = [
-        Formula(
-            frac(1, tuning.count)
-            + bracketed(added([term(score) for score in each.scores.rates]))
-            + about(each.scores.mean, tuning.places),
-            each.scores.label,
-        )
-        for each in worked
-    ]
-    return Step(MEANS, (Text(f"Average along the row, over all the folds{across}."),), (*formulas,))
-
-
-def _best(tuning: Tuning) -> Step:
-    tied = tuning.selection.lowest
-    ending = "." if len(tied) == 1 else f". The simplest of them is {labels(tuning, tied[:1])}."
-    return Step(
-        BEST,
-        (Text(f"The {tuning.extreme} mean is best, and a tie goes to the simpler setting."),),
-        (
-            Text(
-                f"The {tuning.extreme} is {tuning.shown(tuning.best.scores.mean)}, for ",
-                Strong(labels(tuning, tied)),
-                ending,
-            ),
-        ),
-    )
-
-
-def _allowance(tuning: Tuning) -> Step:
-    one_se = tuning.rule == "one-se"
-    allowance = "the best setting’s SE" if one_se else "the margin, which was fixed beforehand"
-    idea = Text(
-        f"Move from the best mean toward worse ones by {allowance}. Take the simplest setting "
-        "that reaches this cut-off."
-    )
-    places = tuning.places + 1
-    cut_off = decimal(tuning.best.scores.mean, places) + ("-" if tuning.sign < 0 else "+")
-    working = (
-        Formula(
-            cut_off + decimal(tuning.allowance, places) + about(tuning.cut_off, tuning.places),
-            "Cut-off",
-        ),
-        Text(
-            f"Reaching it: {labels(tuning, tuning.selection.eligible)}. The simplest is ",
-            Strong(tuning.chosen.scores.label),
-            ".",
-        ),
-    )
-    return Step(ONE_SE if one_se else MARGIN, (idea,), working)
+        found.append(allowance_step(ranking))
+    return (*found, *_test(tuning), refit_step(ranking))
 
 
 def _test(tuning: Tuning) -> list[Step]:

@@ -1,14 +1,11 @@
 """A table of inner means and outer scores, into outer folds with their winners."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from prunecv.calculators.model import (
     reading_notes,
 )
-from prunecv.core.exact import Exact
-from prunecv.core.selection import lowest
+from prunecv.core.nested import Entry, OuterFold
 from prunecv.reading.columns import with_columns, words
 from prunecv.reading.errors import InputError
 from prunecv.reading.tables import Table
@@ -22,42 +19,6 @@ COLUMNS = {
     "inner": words("inner( mean| score| cv)?"),
     "outer": words("outer( score)?|test( score)?"),
 }
-
-
-@dataclass(frozen=True)
-class Entry:
-    """Only a winner needs an outer score."""
-
-    row: int
-    setting: str
-    inner: Exact
-    outer: Exact | None
-
-
-@dataclass(frozen=True)
-class OuterFold:
-    """`sign` is −1 where higher is better."""
-
-    name: str
-    entries: Sequence[Entry]
-    sign: int
-
-    @property
-    def label(self) -> str:
-        return f"Outer fold {self.name}" if self.name.isdigit() else self.name
-
-    @cached_property
-    def tied(self) -> tuple[int, ...]:
-        return lowest([self.sign * entry.inner for entry in self.entries])
-
-    @property
-    def winner(self) -> Entry:
-        return self.entries[self.tied[0]]
-
-    @property
-    def outer_best(self) -> Entry:
-        scored = [entry for entry in self.entries if entry.outer is not None]
-        return min(scored, key=lambda entry: (self.sign * (entry.outer or 0), entry != self.winner))
 
 
 def read_outer_folds(table: Table, sign: int) -> tuple[list[OuterFold], list[str]]:

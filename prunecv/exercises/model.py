@@ -74,7 +74,7 @@ class NumberPart(BasePart):
     is_rate: bool = False
     irrational: bool = False
 
-    @property
+    @cached_property
     def tolerance(self) -> Fraction:
         return Fraction(1, 10**self.places) if self.places else Fraction(0)
 
@@ -92,7 +92,10 @@ class NumberPart(BasePart):
         return in_full(self.key, self.places)
 
     def apart(self, first: Exact, second: Exact) -> bool:
-        return abs(Fraction(first - second)) >= (3 * self.tolerance or 1)
+        """By three tolerances, or by 1 for a count. In integers: a draw tests many pairs."""
+        (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+        gap: int = abs(a * d - c * b) * 10**self.places
+        return gap >= (3 if self.places else 1) * b * d
 
     def submitted(self, value: Exact) -> str:
         """The text that the form would send for this value."""

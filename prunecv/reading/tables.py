@@ -14,6 +14,8 @@ from prunecv.reading.numbers import Marks, decimal_mark, is_number, read_number
 
 MAX_MAGNITUDE = 10**18
 MAX_NAME_CHARACTERS = 80
+# An exact mean has the digits of all its denominators together.
+MAX_DENOMINATORS = 200
 
 _RULED_LINE = re.compile(r"[-:=]{3,}[-:= +]*")
 
@@ -98,6 +100,11 @@ class Table:
 
     def number(self, row: int, column: int, *, counting: bool = False) -> Exact:
         cell = self.text(row, column)
+        if self._denominators > MAX_DENOMINATORS:
+            raise InputError(
+                f"The fractions have more than the limit of {MAX_DENOMINATORS} different "
+                "denominators. Write them as decimals."
+            )
         marks = self.marks
         if counting and marks == "default":
             marks = "point"  # Where commas are not decimal marks, a count of "1,250" is 1250.
@@ -126,6 +133,11 @@ class Table:
             problem = f"{what} must be a whole number, and this is {quoted(cell)}. {advice}"
             raise self.fault(row, column, problem.strip())
         return value.numerator
+
+    @cached_property
+    def _denominators(self) -> int:
+        cells = (cell for row in self.rows for cell in row if "/" in cell or "⁄" in cell)
+        return len({re.split("[/⁄]", cell)[-1] for cell in cells if is_number(cell)})
 
     @cached_property
     def marks(self) -> Marks:

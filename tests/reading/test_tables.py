@@ -127,3 +127,10 @@ cells = st.text('ab1,;|"#= -', max_size=6).map(lambda cell: " ".join(cell.split(
 @given(st.lists(st.tuples(cells, cells, cells), min_size=1, max_size=6))
 def test_joined_cells_read_back_the_same(rows):
     assert split_cells(join_cells(rows))[0] == [list(row) for row in rows]
+
+
+def test_too_many_denominators_are_refused_before_any_sum():
+    text = "leaves,a\n" + "\n".join(f"{n},1/{n}" for n in range(1, 202))
+    assert read_table(text.rpartition("\n")[0], HEADINGS).number(4, 1) == 0.25
+    with pytest.raises(InputError, match="200 different denominators"):
+        read_table(text, HEADINGS).number(4, 1)

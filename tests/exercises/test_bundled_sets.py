@@ -1,0 +1,57 @@
+"""The sets that come with the product: one for each lesson, and a mixed review."""
+
+import pytest
+
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.sets import bundled_sets
+from prunecv.exercises.topics import TOPICS
+
+LESSONS = (
+    "reading-a-tree",
+    "growing-a-tree",
+    "why-cross-validate",
+    "pooling-folds",
+    "selecting-a-size",
+    "cost-complexity",
+    "choosing-alpha",
+    "sound-procedures",
+    "tuning-on-a-grid",
+    "ensembles",
+)
+
+
+@pytest.mark.parametrize("slug", bundled_sets())
+def test_every_version_of_a_set_draws_the_cases_that_it_names(slug):
+    problem_set = bundled_sets()[slug]
+    for position, problem in enumerate(problem_set.problems):
+        variants = [problem_set.variant(position, seed) for seed in range(20)]
+        assert all(problem.case in (None, problem.family.case_of(each.seed)) for each in variants)
+        assert len({each.exercise.prompt for each in variants}) > 10
+
+
+@pytest.mark.parametrize("slug", bundled_sets())
+def test_the_problems_of_a_set_have_different_titles(slug):
+    titles = [problem.title for problem in bundled_sets()[slug].problems]
+    assert len(set(titles)) == len(titles)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_has_a_set_of_four_to_six_problems(lesson):
+    assert 4 <= len(bundled_sets()[lesson].problems) <= 6
+
+
+def test_the_lessons_sets_use_every_family_between_them():
+    used = {each.family.slug for lesson in LESSONS for each in bundled_sets()[lesson].problems}
+    assert used == set(families())
+
+
+@pytest.mark.parametrize("slug", bundled_sets())
+def test_a_title_says_when_its_problem_is_an_extension(slug):
+    for problem in bundled_sets()[slug].problems:
+        assert problem.title.endswith("(extension)") == problem.family.extension
+
+
+def test_the_mixed_review_covers_every_topic_and_repeats_no_family():
+    used = [problem.family for problem in bundled_sets()["mixed-review"].problems]
+    assert {family.topic for family in used} == set(TOPICS)
+    assert len({family.slug for family in used}) == len(used)

@@ -47,10 +47,11 @@ def _from_choice(part: ChoicePart, dice: Dice) -> ChoicePart:
 
 def _from_number(part: NumberPart, dice: Dice) -> ChoicePart:
     options = {part.key: Option(fixed(part.key, part.places), f"It is {part.shown_key}.", True)}
-    mistakes = sorted(
-        dice.shuffled(part.mistakes),
-        key=lambda mistake: (not mistake.targeted, not _is_plausible(part, mistake.value)),
-    )
+    ranked = sorted(dice.shuffled(part.mistakes), key=lambda mistake: not mistake.targeted)
+    mistakes = [each for each in ranked if each.targeted or _is_plausible(part, each.value)]
+    # One that can be ruled out at sight still teaches. Several would give the key away, and so
+    # would the key's own negative.
+    mistakes += [each for each in ranked if each not in mistakes and each.value != -part.key][:1]
     distractors = chain(
         ((mistake.value, mistake.feedback, mistake.name) for mistake in mistakes),
         ((value, _NO_METHOD, None) for value in _fillers(part, dice)),

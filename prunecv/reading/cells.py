@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from clevercsv.detect import Detector
 
@@ -48,7 +49,7 @@ def _quote(cell: str) -> str:
 
 
 def _separator(text: str) -> str:
-    lines = [line for line in text.split("\n") if line.strip()][:_SAMPLE_LINES]
+    lines = [line[0] for line in islice(re.finditer(r".+", text), _SAMPLE_LINES)]
     share = _SAMPLE_CHARACTERS // _SAMPLE_LINES
     # Quoted text and numbers say nothing about the separator, and they slow the detector.
     sample = "\n".join([re.sub(r'"[^"]*"', "x", line[: 4 * share])[:share] for line in lines])

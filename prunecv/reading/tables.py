@@ -154,21 +154,26 @@ class Table:
 def read_table(text: str, headings: re.Pattern[str], limits: Limits = HAND_SIZED) -> Table:
     """`headings` matches cells that only a header has; it tells the header from a title."""
     cells, separator = split_cells(text, limits)
-    filled = [
-        (line, row)
+    lines = [
+        line
         for line, row in enumerate(cells)
         if any(row) and not _RULED_LINE.fullmatch("".join(row))
     ]
-    if not filled:
+    if not lines:
         raise InputError("The table is empty. Type or paste one, or load an example.")
-    start, has_header = _find_start([row for _, row in filled], headings)
-    titles = tuple(" ".join(filter(None, row)) for _, row in filled[:start])
-    kept = filled[start:] if has_header else [(max(filled[start][0] - 1, 0), []), *filled[start:]]
-    width = max(len(row) for _, row in kept)
-    padded = [row + [""] * (width - len(row)) for _, row in kept]
-    used = {at: column for at, column in enumerate(zip(*padded, strict=True)) if any(column)}
-    rows = tuple(zip(*used.values(), strict=True))
-    return Table(rows, tuple(line for line, _ in kept), tuple(used), separator, titles)
+    start, has_header = _find_start([cells[line] for line in lines], headings)
+    titles = tuple(" ".join(filter(None, cells[line])) for line in lines[:start])
+    del lines[:start]
+    width = max(len(cells[line]) for line in lines)
+    for line in lines:
+        cells[line] += [""] * (width - len(cells[line]))
+    used = tuple(at for at in range(width) if any(cells[line][at] for line in lines))
+    rows = [] if has_header else [("",) * len(used)]
+    for line in lines:
+        row, cells[line] = cells[line], []  # A large file is never held twice over.
+        rows.append(tuple(row if len(used) == width else [row[at] for at in used]))
+    places = lines if has_header else [max(lines[0] - 1, 0), *lines]
+    return Table(tuple(rows), tuple(places), used, separator, titles)
 
 
 def _find_start(rows: Sequence[Sequence[str]], headings: re.Pattern[str]) -> tuple[int, bool]:

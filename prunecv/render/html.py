@@ -50,7 +50,7 @@ def _block(block: Block) -> str:
             summary = f"<summary>{escape(block.summary)}</summary>"
             return f'<details class="outline">{summary}<ul>{"".join(lines)}</ul></details>'
         case Code():
-            return f'<pre class="code"><code>{escape(block.text)}</code></pre>'
+            return f'<pre class="code" tabindex="0"><code>{escape(block.text)}</code></pre>'
         case _:
             return figure_html(block)
 

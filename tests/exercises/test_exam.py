@@ -1,0 +1,42 @@
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.exam import as_exam
+from prunecv.exercises.family import Variant
+from prunecv.reading.numbers import is_number, read_number
+
+
+def question(slug, **numbers):
+    family = families()[slug]
+    given = family.adapter.validate_python(numbers)
+    (part,) = as_exam(Variant(family, None, given, family.pose(given))).parts
+    return part
+
+
+def test_the_distractors_are_the_mistakes_with_their_reasons():
+    part = question("pooled-error", sizes=[10, 30, 60], errors=[0, 9, 30])
+    assert set(part.options) == {"0.3900", "0.2667", "0.8000", "0.1950", "0.6100"}
+    assert part.shown_key == "0.3900"
+    assert "averaged" in part.reasons[part.options.index("0.2667")]
+
+
+def test_fillers_make_up_the_five_and_are_plausible():
+    part = question("pooled-error", sizes=[50, 50], errors=[25, 25])
+    named = {part.options[mistake.value] for mistake in part.mistakes}
+    fillers = [Fraction(text) for text in set(part.options) - named - {"0.5000"}]
+    assert len(fillers) >= 2
+    assert all(0 < filler < 1 for filler in fillers)
+
+
+@pytest.mark.parametrize("family", families().values(), ids=families())
+def test_no_rank_among_the_values_gives_the_key_away(family):
+    ranks = Counter()
+    for seed in range(300):
+        (part,) = as_exam(family.variant(seed)).parts
+        if all(map(is_number, part.options)):
+            values = list(map(read_number, part.options))
+            ranks[sorted(values).index(values[part.key])] += 1
+    assert max(ranks.values(), default=0) <= 0.5 * 300

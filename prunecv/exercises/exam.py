@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, count
+from itertools import count
 
 from prunecv.core.exact import Exact, rounded, terminates
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import Variant
-from prunecv.exercises.model import ChoicePart, Exercise, NumberPart, Option, choice
+from prunecv.exercises.model import ChoicePart, Exercise, Mistake, NumberPart, Option, choice
 from prunecv.worked.notation import fixed
 
 CHOICES = 5
 
+_SURE_MISTAKES = 2
 _NO_METHOD = "No usual method leads to that value. Work it through again, a step at a time."
 
 
@@ -46,23 +47,38 @@ def _from_choice(part: ChoicePart, dice: Dice) -> ChoicePart:
 
 
 def _from_number(part: NumberPart, dice: Dice) -> ChoicePart:
+    """The leading mistakes always appear. The others fill whichever side of the key is short.
+
+    How many options lie below the key is drawn, or "the second largest" would usually be right.
+    """
     options = {part.key: Option(fixed(part.key, part.places), f"It is {part.shown_key}.", True)}
+
+    def add(exact: Exact, reason: str = _NO_METHOD, mistake: str | None = None) -> bool:
+        value = rounded(exact, part.places)
+        fits = all(part.apart(value, taken) for taken in options) and (part.places or value >= 0)
+        if fits:
+            options[value] = Option(fixed(value, part.places), reason, mistake=mistake)
+        return bool(fits)
+
+    mistakes = _usable_mistakes(part, dice)
+    for each in mistakes:
+        if len(options) < (CHOICES if each.targeted else 1 + _SURE_MISTAKES):
+            add(each.value, each.feedback, each.name)
+    below = dice.between(0, CHOICES - 1)
+    while len(options) < CHOICES:
+        side = -1 if sum(value < part.key for value in options) < below else 1
+        on_side = (each for each in mistakes if side * (each.value - part.key) > 0)
+        if not any(add(each.value, each.feedback, each.name) for each in on_side):
+            next(filter(add, _fillers(part, dice, side)))
+    return choice(part.asks, dice.shuffled(options.values()), part.step)
+
+
+def _usable_mistakes(part: NumberPart, dice: Dice) -> list[Mistake]:
     ranked = sorted(dice.shuffled(part.mistakes), key=lambda mistake: not mistake.targeted)
-    mistakes = [each for each in ranked if each.targeted or _is_plausible(part, each.value)]
+    likely = [each for each in ranked if each.targeted or _is_plausible(part, each.value)]
     # One that can be ruled out at sight still teaches. Several would give the key away, and so
     # would the key's own negative.
-    mistakes += [each for each in ranked if each not in mistakes and each.value != -part.key][:1]
-    distractors = chain(
-        ((mistake.value, mistake.feedback, mistake.name) for mistake in mistakes),
-        ((value, _NO_METHOD, None) for value in _fillers(part, dice)),
-    )
-    for exact, reason, name in distractors:
-        value = rounded(exact, part.places)
-        if all(part.apart(value, taken) for taken in options) and (part.places or value >= 0):
-            options[value] = Option(fixed(value, part.places), reason, mistake=name)
-        if len(options) == CHOICES:
-            break
-    return choice(part.asks, dice.shuffled(options.values()), part.step)
+    return likely + [each for each in ranked if each not in likely and each.value != -part.key][:1]
 
 
 def _is_plausible(part: NumberPart, value: Exact) -> bool:
@@ -71,8 +87,8 @@ def _is_plausible(part: NumberPart, value: Exact) -> bool:
     return not part.key or Fraction(1, 10) <= Fraction(value, part.key) <= 10
 
 
-def _fillers(part: NumberPart, dice: Dice) -> Iterator[Fraction]:
-    """Values on both sides of the key that are as round as it is, further away as they go on."""
+def _fillers(part: NumberPart, dice: Dice, side: int) -> Iterator[Fraction]:
+    """Values as round as the key, ever further off, and on one side of it while there is room."""
     key = rounded(part.key, part.places)
     unit = next(Fraction(1, 10**n) for n in range(part.places + 1) if terminates(key, n))
     scale = abs(key) or Fraction(1, 2)
@@ -82,7 +98,7 @@ def _fillers(part: NumberPart, dice: Dice) -> Iterator[Fraction]:
         offset = max(round(scale * share / unit), dice.between(1, 1 + reach // 2)) * unit
         if is_share and unit == 1:
             offset = share
-        value = key + dice.pick((-1, 1)) * offset
+        value = key + (side if reach < 20 else dice.pick((-1, 1))) * offset
         inside = (value > 0 or key < 0) and not (is_share and value >= 1)
         if (inside or reach > 200) and all(part.apart(value, each.value) for each in part.suspects):
             yield value

@@ -6,7 +6,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from prunecv import paths
 from prunecv.settings import Settings, secret_key
-from prunecv.web import calculators, errors, home, lab, pages, practice
+from prunecv.web import calculators, errors, home, lab, lessons, pages, practice
 
 MAX_REQUEST_BYTES = 4_000_000
 
@@ -33,7 +33,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     pages.set_up(app)
     errors.set_up(app)
     app.register_blueprint(home.blueprint)
-    for stateless in (calculators.blueprint, practice.blueprint):
+    for stateless in (calculators.blueprint, lessons.blueprint, practice.blueprint):
         app.register_blueprint(stateless)
         csrf.exempt(stateless)
     return app

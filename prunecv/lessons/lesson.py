@@ -1,0 +1,67 @@
+"""A lesson's file, into its front matter and the pieces of its body."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+
+from markdown_it.token import Token
+from pydantic import BaseModel, ConfigDict
+
+from prunecv.lessons import prose
+from prunecv.lessons.check import Check
+from prunecv.lessons.example import Calculation
+from prunecv.lessons.exhibits import EXHIBITS
+from prunecv.lessons.pieces import Exhibit, Prose
+
+Piece = Prose | Exhibit | Check
+
+_DIRECTIVES = ("exhibit", "calculate", "check")
+
+
+class Lesson(BaseModel):
+    """A page without a `number` is for reference, and stands outside the course."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    slug: str
+    body: str
+    title: str
+    summary: str
+    number: int = 0
+    goals: tuple[str, ...] = ()
+    families: tuple[str, ...] = ()
+    calculators: tuple[str, ...] = ()
+
+    @cached_property
+    def pieces(self) -> tuple[Piece, ...]:
+        """Built on first use, because some figures grow many trees."""
+        return tuple(_pieces(self.body))
+
+
+def read_lesson(slug: str, text: str) -> Lesson:
+    """The front matter is TOML, between two lines of `+++`."""
+    _, front_matter, body = text.split("+++\n", 2)
+    return Lesson(slug=slug, body=body, **tomllib.loads(front_matter))
+
+
+def _pieces(body: str) -> Iterator[Piece]:
+    for is_directive, tokens in groupby(prose.parse(body), _is_directive):
+        if is_directive:
+            yield from map(_directive, tokens)
+        else:
+            yield prose.render(list(tokens))
+
+
+def _is_directive(token: Token) -> bool:
+    return token.type == "fence" and token.info in _DIRECTIVES
+
+
+def _directive(fence: Token) -> Piece:
+    match fence.info:
+        case "exhibit":
+            return EXHIBITS[fence.content.strip()]()
+        case "calculate":
+            return Calculation(**tomllib.loads(fence.content)).worked()
+        case _:
+            return Check.of(*fence.content.split())

@@ -60,9 +60,14 @@ def error_part(search: AlphaSearch) -> NumberPart:
     row, key = search.errors[search.chosen], search.scores[search.chosen]
     luckiest = min(mse for each in search.errors for mse in each)
     penalty = "You probably added α for each leaf. Held-out errors take no penalty."
+    unequal = len(set(search.sizes)) > 1
+    average = "Average them, weighting each by its fold’s records." if unequal else "Average them."
     slips = {
-        "best-single-fold": (luckiest, f"{short(luckiest)} is one fold’s MSE. Combine a row."),
-        "sum-for-mean": (total(row), f"That is the sum of the {len(row)} MSEs. Average them."),
+        "best-single-fold": (
+            luckiest,
+            f"{short(luckiest)} is one fold’s MSE. Combine all the folds at the chosen α.",
+        ),
+        "sum-for-mean": (total(row), f"That is the sum of the {len(row)} MSEs. {average}"),
         "penalised-held-out-error": (key + search.alpha * search.final.leaves, penalty),
         "averaged-fold-minima": (
             mean([min(fold) for fold in zip(*search.errors, strict=True)]),
@@ -74,7 +79,7 @@ def error_part(search: AlphaSearch) -> NumberPart:
             "each by its records.",
         ),
     }
-    main = "mean-of-rates" if len(set(search.sizes)) > 1 else "penalised-held-out-error"
+    main = "mean-of-rates" if unequal else "penalised-held-out-error"
     by_alpha = dict(zip(search.alphas, search.scores, strict=True))
     return NumberPart(
         asks="What is the CV error at the chosen α?",
@@ -103,7 +108,7 @@ def size_part(search: AlphaSearch, fold_leaves: Sequence[Sequence[int]]) -> Numb
     unpruned = "That is the full tree as it was grown. It must still be pruned at the chosen α."
     suspects.append(Mistake("no-penalty", trees[-1].leaves, unpruned))
     return NumberPart(
-        asks="How many leaves has the final tree?",
+        asks="How many leaves does the final tree have?",
         key=final.leaves,
         step=RETURN,
         places=0,

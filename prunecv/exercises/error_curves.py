@@ -40,10 +40,11 @@ def curves_exercise(opening: str, curves: Curves) -> Exercise:
     return Exercise(
         prompt=(
             Text(
-                f"{opening} It prunes the tree to each size, and finds the {curves.quantity} on "
-                "those records, by cross-validation within them, and on a separate test set. It "
-                "must choose a size, and then give an independent estimate of that tree’s error "
-                "on new records. Any tie goes to the smaller tree."
+                f"{opening} It prunes the tree to each size, and measures the {curves.quantity} "
+                "in three ways: on the training records, by cross-validation on them, and on a "
+                "separate test set. It must choose the size that it expects to predict best, and "
+                "then give an independent estimate of that tree’s error on new records. Any tie "
+                "goes to the smaller tree."
             ),
             _plot(curves),
             Sheet("The values plotted", ("Leaves", "Training", "CV", "Test"), rows),
@@ -147,9 +148,11 @@ def _steps(curves: Curves) -> tuple[Step, ...]:
     )
     assess = Text("Only records that took no part in fitting or choosing give a fair estimate.")
     lower = " Another size does better on the test set, but switching to it would spoil the test."
+    luck = " It is below the CV error, which can happen: both are noisy estimates."
     estimate = Text(
         "At that size the test error is ",
         Strong(short(curves.test[at])),
-        "." + lower * (min(curves.test) < curves.test[at]),
+        ".",
+        luck * (curves.test[at] < curves.cv[at]) + lower * (min(curves.test) < curves.test[at]),
     )
     return (Step(CHOOSE, (choose,), (size,)), Step(ASSESS, (assess,), (estimate,)))

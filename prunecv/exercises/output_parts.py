@@ -33,7 +33,9 @@ def absolute_part(xerror: Exact, rel_error: Exact, root_error: Exact) -> NumberP
         irrational=True,
         suspects=[
             Mistake(
-                "relative-as-absolute", xerror, "That is xerror, which is relative to the root."
+                "relative-as-absolute",
+                xerror,
+                "That is xerror, which is relative to the root node error.",
             ),
             Mistake(
                 "lowest-training-error",
@@ -48,7 +50,7 @@ def absolute_part(xerror: Exact, rel_error: Exact, root_error: Exact) -> NumberP
 def cv_tree_size_slips(sizes: Sequence[int], deviances: Sequence[Exact], row: int) -> list[Mistake]:
     first = deviances.index(deviances[row])
     tie = "That is the first size to reach the lowest dev. A smaller tree ties with it."
-    position = "That is a position in the list. Look it up in $size."
+    position = "You may have given a position in $dev. Read the entry in that position of $size."
     return [
         Mistake("ignored-tie-rule", sizes[first], tie, targeted=first != row),
         *(Mistake("position-for-size", at + 1, position) for at in sorted({first, row})),

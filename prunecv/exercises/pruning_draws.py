@@ -19,6 +19,7 @@ from prunecv.exercises.model import CalculatorLink
 from prunecv.exercises.stories import STORIES, StoryName
 from prunecv.worked.blocks import Row, Sheet
 from prunecv.worked.notation import short
+from prunecv.worked.r_printing import formatted
 
 Amount = Annotated[Decimal, Field(ge=0, le=10**9, decimal_places=4)]
 Amounts = Annotated[tuple[Amount, ...], Field(max_length=15)]
@@ -88,20 +89,22 @@ class SubtreeTable:
 
     @property
     def introduction(self) -> str:
+        risk = "its RSS on the training records"
+        if self.measure == "errors":
+            risk = "the number of training records that it misclassifies"
         return (
             f"{opening(self.story, self.measure)} It grows a large tree on {self.records} "
-            f"{STORIES[self.story].records} and prunes it. A subtree’s score is its training "
-            f"{RISKS[self.measure]} plus α for each leaf. The lowest score is selected, and a tie "
-            "goes to the smaller tree."
+            f"{STORIES[self.story].records} and prunes it. A subtree’s risk is {risk}, and its "
+            "score is its risk plus α for each leaf. The subtree with the lowest score is "
+            "selected, and a tie goes to the smaller tree."
         )
 
     def sheet(self, caption: str, *, per_record: bool = False) -> Sheet:
         headings = {"ssr": ("RSS", "MSE"), "errors": ("Misclassified", "Error rate")}
         divisor = self.records if per_record else 1
-        rows = [
-            Row((str(tree.leaves), short(Fraction(tree.risk, divisor))))
-            for tree in reversed(self.trees)
-        ]
+        trees = self.trees[::-1]
+        risks = formatted([Fraction(tree.risk, divisor) for tree in trees])
+        rows = [Row((str(tree.leaves), risk)) for tree, risk in zip(trees, risks, strict=True)]
         return Sheet(caption, ("Leaves", headings[self.measure][per_record]), tuple(rows))
 
     def link(self, alpha: Exact) -> CalculatorLink:

@@ -33,7 +33,7 @@ def _misscored(tree: Subtree, alpha: Exact, records: int | None) -> dict[str, tu
             risk + alpha,
             f"You probably added {short(alpha)} once. It is charged for each leaf.",
         ),
-        "no-penalty": (risk, "That goes by the risk alone. The score adds α for each leaf."),
+        "no-penalty": (risk, "That takes the risk alone. The score also adds α for each leaf."),
         "subtracted-penalty": (
             risk - alpha * leaves,
             "You probably subtracted the penalty. Leaves are a cost, so it is added.",
@@ -42,7 +42,8 @@ def _misscored(tree: Subtree, alpha: Exact, records: int | None) -> dict[str, tu
     if records:
         slips["risk-per-record"] = (
             Fraction(risk, records) + alpha * leaves,
-            f"You probably divided the risk by the {records:,} records. α goes with the total.",
+            f"You probably used the risk per record. α goes with the total over all {records:,} "
+            "records.",
         )
     return slips
 
@@ -92,7 +93,8 @@ def misscored_winners(trees: Sequence[Subtree], alpha: Exact, records: int) -> l
     slips = [_misscored(tree, alpha, records) for tree in trees]
     causes = {
         "counted-all-nodes": f"if every node is charged {short(alpha)}. Only the leaves count",
-        "risk-per-record": f"on the risk per record. α goes with the total over all {records:,}",
+        "risk-per-record": "on the risk per record. α goes with the total over all "
+        f"{records:,} records",
     }
     return [
         Mistake(
@@ -111,12 +113,13 @@ def _undivided(large: Subtree, small: Subtree) -> list[Mistake]:
             "did-not-divide",
             added,
             f"That is {short(small.risk)} − {short(large.risk)}, all the risk that the pruning "
-            "adds. α is a price per leaf, so divide by the leaves that go.",
+            "adds. α is a price per leaf, so divide by the number of leaves removed.",
         ),
         Mistake(
             "divided-by-leaves",
             Fraction(added, large.leaves),
-            f"You probably divided by all {large.leaves} leaves. Divide by those that go.",
+            f"You probably divided by {large.leaves}, the number of leaves before pruning. Divide "
+            "by the number that the pruning removes.",
         ),
     ]
 
@@ -126,8 +129,8 @@ def breakpoint_part(trees: Sequence[Subtree], large: Subtree, small: Subtree) ->
     next_size = Mistake(
         "compared-neighbours-only",
         large.crossing(neighbour),
-        f"That is where it ties with {leaves_label(neighbour.leaves)}. A still smaller subtree "
-        "overtakes it sooner.",
+        f"That is where the subtrees of sizes {large.leaves} and {neighbour.leaves} tie. A "
+        "subtree smaller than both takes over sooner.",
         targeted=large.crossing(neighbour) != large.crossing(small),
     )
     return NumberPart(
@@ -146,7 +149,7 @@ def strength_part(pruning: Pruning, node: int, cuts: int = 0) -> NumberPart:
     own_split = Mistake(
         "children-for-leaves",
         risk - sum(tree.risks[child] for child in tree.children[node]),
-        "That is what the node’s own split saves. Its branch runs all the way down to the leaves.",
+        "That is what the node’s own split saves. Use its whole branch, down to the leaves.",
     )
     return NumberPart(
         asks=f"{when}, what is g(t) at {pruning.names[node]}?",
@@ -187,7 +190,8 @@ def second_cut_part(pruning: Pruning) -> NumberPart:
     stale = Mistake(
         "did-not-recompute",
         min(first.links[node] for node in second.links),
-        "That g belongs to the whole tree. A cut changes the branch of every node above it.",
+        "That is a g from before the first cut. The cut changes g at every node above it, so find "
+        "those again.",
     )
     return NumberPart(
         asks="Once the weakest links are cut, at what α does the next cut come?",

@@ -38,7 +38,7 @@ def cv_tree_exercise(
         f'$method\n[1] "{"misclass" if counts else "deviance"}"'
     )
     parts = [_size_part(sizes, dev, row), _error_part(sizes, dev, k, records, counts)]
-    steps = [_lowest_step(sizes, dev), per_record_step(dev[row], records)]
+    steps = [_lowest_step(sizes, dev, counts), per_record_step(dev[row], records)]
     if row:
         parts.append(_alpha_part(sizes, k, row))
         steps.append(_alpha_step(k, row))
@@ -46,8 +46,8 @@ def cv_tree_exercise(
     return Exercise(
         prompt=(
             Text(
-                f"{opening} It runs {call}, using {FOLDS} folds, and R prints the list below. It "
-                "selects the size with the lowest cross-validated error. Any tie goes to the "
+                f"{opening} It runs {call}, using {FOLDS} folds, and R prints the list below. The "
+                "size with the lowest cross-validated error is selected. Any tie goes to the "
                 "smaller tree."
             ),
             Code(printed),
@@ -68,7 +68,7 @@ def _size_part(sizes: Sequence[int], dev: Sequence[Fraction], row: int) -> Numbe
         "That is the unpruned tree, which always fits the training records best. Go by $dev.",
     )
     return NumberPart(
-        asks="How many leaves has the selected tree?",
+        asks="How many leaves does the selected tree have?",
         key=sizes[row],
         step=LOWEST,
         places=0,
@@ -81,7 +81,7 @@ def _error_part(
 ) -> NumberPart:
     row = lowest(dev)[-1]
     total, shown = dev[row], short(dev[row])
-    once = "Each record is held out once, so divide by the records."
+    once = f"Each record is held out once, so divide by all {records} records."
     slips = {
         "gave-count": (total, f"{shown} is the total over all the folds. {once}"),
         "divided-by-folds": (total / FOLDS, f"You probably divided by the {FOLDS} folds. {once}"),
@@ -128,11 +128,14 @@ def _alpha_part(sizes: Sequence[int], k: Sequence[Fraction], row: int) -> Number
     )
 
 
-def _lowest_step(sizes: Sequence[int], dev: Sequence[Fraction]) -> Step:
+def _lowest_step(sizes: Sequence[int], dev: Sequence[Fraction], counts: bool) -> Step:
     tied = lowest(dev)
+    held = "With prune.misclass, $dev counts the held-out records that are misclassified"
+    if not counts:
+        held = "For a regression tree, $dev is the sum of the squared errors on held-out records"
     idea = Text(
-        "$dev holds the cross-validated error. Find its lowest value, and read the entry in the "
-        "same position of $size. The sizes run from the largest down."
+        f"{held}. Find its lowest value, and read the entry in the same position of $size. The "
+        "sizes run from the largest down."
     )
     where = f"position {tied[0] + 1}. That is the tree with "
     if len(tied) > 1:
@@ -169,7 +172,7 @@ def summary_exercise(
     )
     first = _leaves_part(leaves, records) if hide_leaves else _mean_part(leaves, deviance, records)
     splits = NumberPart(
-        asks="How many splits has the tree?",
+        asks="How many splits does the tree have?",
         key=leaves - 1,
         step=SPLITS,
         places=0,
@@ -184,7 +187,7 @@ def summary_exercise(
         working = Formula(f"{records}-{divisor}{to_value(leaves)}", "Leaves")
     freedom = Text(
         "Each leaf has a prediction fitted to the records. So the deviance is divided by the "
-        "records less the leaves."
+        "number of records minus the number of leaves."
     )
     growth = Text("The root alone is one leaf, and each split adds one more.")
     return Exercise(
@@ -201,7 +204,7 @@ def summary_exercise(
             Step(SPLITS, (growth,), (Formula(f"{leaves}-1{to_value(leaves - 1)}", "Splits"),)),
         ),
         caution="The divisor is not the number of records. And a summary describes the fit to "
-        "the training records, so it says nothing of the error on new ones.",
+        "the training records, so it tends to understate the error on new ones.",
     )
 
 
@@ -230,7 +233,7 @@ def _mean_part(leaves: int, deviance: Fraction, records: int) -> NumberPart:
 def _leaves_part(leaves: int, records: int) -> NumberPart:
     gap = f"{records} − {records - leaves}"
     return NumberPart(
-        asks="How many terminal nodes has the tree?",
+        asks="How many terminal nodes does the tree have?",
         key=leaves,
         step=FREEDOM,
         places=0,

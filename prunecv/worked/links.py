@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from prunecv.core.pruning import RiskTree, Stage, pruning_sequence
-from prunecv.worked.blocks import Block, Formula, Row, Sheet, Step, Strong, Text
+from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Box, Diagram
 from prunecv.worked.notation import equals, frac, leaves_label, listed, near, short, to_value
 
@@ -85,11 +85,27 @@ def _strength(pruning: Pruning, stage: Stage, node: int) -> Formula:
     return Formula(f"g{equals(quotient)}{to_value(stage.links[node])}", pruning.names[node])
 
 
+def _recomputed(pruning: Pruning, before: Stage, stage: Stage) -> list[Block]:
+    """Any link can be the next to go, so those that kept their g are named too."""
+    kept = [node for node in stage.links if stage.branches[node] == before.branches[node]]
+    working: list[Block] = [_strength(pruning, stage, at) for at in stage.links if at not in kept]
+    if kept:
+        values = listed([f"{pruning.names[node]} ({near(stage.links[node])})" for node in kept])
+        working.append(Text(f"The last cut does not change g at {values}."))
+    return working
+
+
 def pruning_steps(pruning: Pruning) -> list[Step]:
     stages = pruning.stages
     idea = Text(
-        "For each node that is split, divide the risk that its whole branch saves by the leaves "
-        "that the branch adds."
+        "For each node that is split, divide the risk that its whole branch saves by the number "
+        "of leaves that the branch adds. Here ",
+        Math("R(t)"),
+        " is the node’s risk as a leaf, and its branch has ",
+        Math("|T_t|"),
+        " leaves with a total risk of ",
+        Math("R(T_t)"),
+        ".",
     )
     definition = Formula(r"g(t)=\frac{R(t)-R(T_t)}{|T_t|-1}")
     first = [_strength(pruning, stages[0], node) for node in stages[0].links]
@@ -101,11 +117,7 @@ def pruning_steps(pruning: Pruning) -> list[Step]:
         "Update the nodes above the last cut, and take the least g once more.",
     )
     for number, (stage, after) in enumerate(pairwise(stages), start=1):
-        working: list[Block] = [
-            _strength(pruning, stage, node)
-            for node in stage.links
-            if number > 1 and stage.branches[node] != stages[number - 2].branches[node]
-        ]
+        working = _recomputed(pruning, stages[number - 2], stage) if number > 1 else []
         working.append(
             Text(
                 "Cut below ",

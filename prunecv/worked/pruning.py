@@ -63,9 +63,10 @@ def winner_step(subtrees: Sequence[Subtree], alpha: Exact) -> Step:
 def breakpoints_step(subtrees: Sequence[Subtree], shown: Sequence[Subtree]) -> Step:
     """Only the breakpoints next to the subtrees in `shown` are worked."""
     idea = Text(
-        "Two subtrees score alike where α is the risk added by pruning over the leaves removed. "
-        "Start from the best at α = 0. Of all the smaller subtrees, not just the next, the one "
-        "with the least such α takes over."
+        "Two subtrees tie where α is the risk that pruning adds, divided by the number of leaves "
+        "removed. Start from the best subtree at α = 0, and find its tie with every smaller one, "
+        "not just the next. The first to tie takes over, or the smallest if several tie at once. "
+        "Then repeat from there."
     )
     sequence = [reign.subtree for reign in reigns(subtrees)]
     working: list[Block] = [

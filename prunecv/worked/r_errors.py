@@ -10,13 +10,14 @@ ABSOLUTE = "Turn relative error into absolute"
 PER_RECORD = "Put the error per record"
 
 
-def absolute_step(xerror: Exact, root_error: Exact) -> Step:
+def absolute_step(xerror: Exact, root_error: Exact, *, exact: bool = False) -> Step:
+    """R rounds what it prints, so the product is approximate unless the numbers are `exact`."""
     absolute = xerror * root_error
     idea = Text(
         "rpart divides every error by the root’s. Multiply by the root node error to undo that."
     )
-    places = places_for([absolute])
-    product = rf"{short(xerror)}\times {short(root_error)}{approximately(absolute, places)}"
+    value = to_value(absolute) if exact else approximately(absolute, places_for([absolute]))
+    product = rf"{short(xerror)}\times {short(root_error)}{value}"
     return Step(ABSOLUTE, (idea,), (Formula(product, "CV error"),))
 
 

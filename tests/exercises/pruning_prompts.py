@@ -42,9 +42,17 @@ def winner(risks, alpha):
     return min((risk + alpha * leaves, leaves) for leaves, risk in risks.items())[1]
 
 
-def parts_of(slug, **given):
+def posed(slug, given):
     family = families()[slug]
-    return family.pose(family.adapter.validate_python(given)).parts
+    return family.pose(family.adapter.validate_python(given))
+
+
+def parts_of(slug, **given):
+    return posed(slug, given).parts
+
+
+def solution_of(slug, **given):
+    return markdown([block for step in posed(slug, given).steps for block in step.working])
 
 
 def causes(parts, at, *typed):

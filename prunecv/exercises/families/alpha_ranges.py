@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 from pydantic.dataclasses import dataclass
 
@@ -86,7 +87,10 @@ def pose(given: Given) -> Exercise:
         ),
         parts=(*changes, _skipped_part(trees, path), _size_part(trees, path, alpha)),
         steps=(
-            replace(found, working=(_ties_sheet(trees, path), *found.working)),
+            replace(
+                found,
+                working=(_ties_sheet(trees, path), *found.working, *_near_misses(trees, path)),
+            ),
             _ranges_step(trees, alpha),
         ),
         caution="Do not compare neighbouring sizes only. Removing two leaves can cost less per "
@@ -104,14 +108,14 @@ def _change_part(trees: list[Subtree], large: Subtree, small: Subtree, asks: str
         Mistake(
             "compared-neighbours-only",
             above.crossing(small),
-            f"That is where {leaves_label(small.leaves)} and {above.leaves} tie. At that α a "
-            "larger subtree scores lower than both, so the selection does not change there.",
+            f"That is where the subtrees of sizes {above.leaves} and {small.leaves} tie. At that α "
+            "a larger subtree scores lower than both, so the selection does not change there.",
         ),
     ]
     if trees[-1] != large and small.leaves == 1:
         why = (
-            f"That is where the root ties with {trees[-1].leaves} leaves. At that α another "
-            "subtree scores lower than both."
+            f"That is where the root ties with the subtree of {trees[-1].leaves} leaves. At that α "
+            "another subtree scores lower than both."
         )
         suspects.append(Mistake("compared-ends-only", trees[-1].crossing(small), why))
     return replace(part, asks=asks, places=hand_places(part.key), suspects=suspects)
@@ -121,7 +125,7 @@ def _skipped_part(trees: list[Subtree], path: list[Subtree]) -> ChoicePart:
     skipped = [tree for tree in trees if tree not in path]
     options = []
     for tree in trees[1:-1]:
-        reason = f"Over some range of α, {tree.leaves} leaves scores lower than any other size."
+        reason = "Over some range of α, that subtree scores lower than any other."
         if tree in skipped:
             reason = "At every α another subtree scores lower, or a smaller one ties with it."
         if tree in skipped[1:]:
@@ -134,9 +138,11 @@ def _skipped_part(trees: list[Subtree], path: list[Subtree]) -> ChoicePart:
             "the falls in risk along the table."
         )
     options.append(Option("Some α selects each size", reason, not skipped, "every-size-selected"))
-    asks = "Which size, if any, does no α select?"
+    asks = "Which size, if any, is never selected, whatever the value of α?"
     if len(skipped) > 1:
-        asks = "Which is the smallest size, if any, that no α selects?"
+        asks = (
+            "Which is the smallest size, if any, that is never selected, whatever the value of α?"
+        )
     return choice(asks, options, BREAKPOINTS)
 
 
@@ -147,7 +153,7 @@ def _size_part(trees: list[Subtree], path: list[Subtree], alpha: Exact) -> Numbe
             "kept-larger-at-breakpoint",
             tree.leaves,
             f"With {tree.leaves} leaves the score is {near(tree.score(alpha))}, and none is "
-            "lower. But it is shared, and a tie goes to the smaller tree.",
+            "lower. But another subtree has that score too, and a tie goes to the smaller tree.",
             targeted=True,
         )
         for tree in _tied(trees, alpha)[1:]
@@ -159,7 +165,7 @@ def _size_part(trees: list[Subtree], path: list[Subtree], alpha: Exact) -> Numbe
         "selects smaller ones.",
     )
     return NumberPart(
-        asks=f"How many leaves has the subtree that α = {short(alpha)} selects?",
+        asks=f"At α = {short(alpha)}, how many leaves does the selected subtree have?",
         key=best.leaves,
         step=RANGES,
         places=0,
@@ -184,7 +190,27 @@ def _ties_sheet(trees: list[Subtree], path: list[Subtree]) -> Sheet:
         for large in path[:-1]
     ]
     header = ("Leaves", *(f"to {rival.leaves}" for rival in rivals))
-    return Sheet("The α at which each smaller subtree draws level", header, tuple(rows))
+    return Sheet("The α at which each subtree ties with each smaller one", header, tuple(rows))
+
+
+def _near_misses(trees: list[Subtree], path: list[Subtree]) -> list[Text]:
+    """Why each skipped size loses, at the breakpoint where it comes closest."""
+    found = []
+    for large, small in pairwise(path):
+        alpha = large.crossing(small)
+        for tree in trees[trees.index(small) + 1 : trees.index(large)]:
+            own, least = tree.score(alpha), small.score(alpha)
+            rivals = f"sizes {large.leaves} and {small.leaves}"
+            outcome = f"against {near(least)} for {rivals}"
+            if own == least:
+                outcome = f"as do {rivals}, and the tie goes to the smallest"
+            found.append(
+                Text(
+                    f"The subtree with {tree.leaves} leaves comes closest at α = {near(alpha)}. "
+                    f"There it scores {near(own)}, {outcome}."
+                )
+            )
+    return found
 
 
 def _two_places(value: Fraction) -> str:

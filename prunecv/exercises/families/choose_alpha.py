@@ -126,8 +126,8 @@ def _introduction(given: Given) -> tuple[Text, Text]:
     )
     method = Text(
         "For each fold, a tree is grown on the other folds, pruned at each α and tested on that "
-        "fold. The CV error is the MSE over all the held-out records, and the lowest wins. Any tie "
-        "goes to the larger α or the smaller tree."
+        "fold. The CV error is the MSE over all the held-out records, and the lowest wins. A tie "
+        "between αs goes to the larger α, and a tie between subtrees to the smaller tree."
     )
     return setting, method
 
@@ -150,7 +150,7 @@ def _sequence_sheet(given: Given) -> Sheet:
         Row((str(leaves), short(exactly(value))))
         for leaves, value in zip(given.leaves, given.risks or given.starts, strict=True)
     ]
-    header = ("Leaves", "Training RSS" if given.risks else "Selected from α")
+    header = ("Leaves", "Training RSS" if given.risks else "Smallest α that selects it")
     return Sheet(f"Subtrees of the tree grown on all {sum(given.sizes)} records", header, (*rows,))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from prunecv.core.exact import Exact, root
+from prunecv.core.exact import Exact, root, terminates
 from prunecv.core.selection import Selection
 from prunecv.exercises.family import Family
 from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, NumberPart
@@ -55,23 +55,24 @@ def pose(table: RpartTable) -> Exercise:
         steps.append(_one_se_step(reading))
     selected = len(parts) - 1
     parts.append(_error_part(reading))
-    steps.append(absolute_step(xerror[reading.row], table.root_error))
+    exact = terminates(table.root_error, 6)
+    steps.append(absolute_step(xerror[reading.row], table.root_error, exact=exact))
     # The last CP is only where growth stopped, and the root's range has no upper end.
     if 0 < reading.row < len(xerror) - 1:
         parts += [*_range_parts(reading), _scale_part(reading, len(parts))]
         steps += [_range_step(reading), _scale_step(reading)]
-    rule = "the lowest xerror"
+    rule = "The tree with the lowest xerror is selected"
     if table.rule == "one-se":
         rule = (
-            "the one-SE rule: the smallest tree whose xerror is at most the lowest xerror plus "
-            "the xstd beside it"
+            "The one-SE rule adds the lowest xerror to the xstd in the same row, and selects the "
+            "smallest tree whose xerror is at most that sum"
         )
     return Exercise(
         prompt=(
             Text(
                 f"{opening(table.story, table.measure)} It fits the tree with rpart, and printcp "
-                f"prints the table below, in two pieces. It selects a subtree by {rule}. Any tie "
-                "goes to the smaller tree. Use the numbers as printed."
+                f"prints the table below, in two pieces. {rule}. Any tie goes to the smaller "
+                "tree. Use the numbers as printed."
             ),
             Code(table.printed),
         ),
@@ -87,7 +88,7 @@ def pose(table: RpartTable) -> Exercise:
 def _lowest_part(reading: Reading) -> NumberPart:
     best = reading.selection.best
     return NumberPart(
-        asks="How many leaves has the tree with the lowest xerror?",
+        asks="How many leaves does the tree with the lowest xerror have?",
         key=reading.leaves(best),
         step=LOWEST,
         places=0,
@@ -101,7 +102,7 @@ def _one_se_part(reading: Reading) -> NumberPart:
         "stopped-at-minimum",
         reading.leaves(best),
         f"That tree has the lowest xerror, {short(reading.xerror[best])}, which is only where the "
-        "rule starts. Add its xstd, and look for a smaller tree at or below the sum.",
+        "rule starts. Add its xstd, and look for a smaller tree with an xerror within that sum.",
         targeted=best != reading.row,
     )
     suspects = [stopped, *rpart_size_slips(reading.table.nsplit, reading.row)]
@@ -109,7 +110,7 @@ def _one_se_part(reading: Reading) -> NumberPart:
         why = "That is the largest tree within one SE. The rule takes the smallest."
         suspects.append(Mistake("largest-within-one-se", reading.leaves(largest), why))
     return NumberPart(
-        asks="How many leaves has the tree that the one-SE rule selects?",
+        asks="Under the one-SE rule, how many leaves does the selected tree have?",
         key=reading.leaves(reading.row),
         step=ONE_SE,
         places=0,
@@ -148,6 +149,9 @@ def _range_parts(reading: Reading) -> list[NumberPart]:
         "That is the geometric mean of two CPs, which plotcp uses as a label. It lies inside the "
         "range, not at an end.",
     )
+    # Each end of the range is a slip for the other, so neither is named as an end.
+    smaller = f"A cp of {short(high)} gives a smaller tree. The higher the cp, the more is pruned."
+    same = f"A cp of {short(low)} still gives the selected tree."
     larger = f"A cp of {short(below)} gives a larger tree. The lower the cp, the less is pruned."
     start = NumberPart(
         asks="What is the smallest cp that prunes to the selected tree?",
@@ -156,7 +160,7 @@ def _range_parts(reading: Reading) -> list[NumberPart]:
         places=places_for([low]),
         suspects=[
             label,
-            Mistake("wrong-end-of-range", high, "At that cp the next smaller tree takes over."),
+            Mistake("wrong-end-of-range", high, smaller),
             Mistake("wrong-end-of-range", below, larger),
         ],
         carry=reading.carry(cp),
@@ -167,7 +171,7 @@ def _range_parts(reading: Reading) -> list[NumberPart]:
         key=high,
         suspects=[
             label,
-            Mistake("wrong-end-of-range", low, "That is where the tree’s range starts."),
+            Mistake("wrong-end-of-range", low, same),
             Mistake("wrong-end-of-range", below, larger),
         ],
         carry=reading.carry([None, *cp[:-1]]),
@@ -223,7 +227,10 @@ def _lowest_step(reading: Reading) -> Step:
 def _one_se_step(reading: Reading) -> Step:
     best = reading.selection.best
     lowest, se = reading.xerror[best], reading.xstd[best]
-    idea = Text("Add that row’s xstd to its xerror. Take the first row that is at or below this.")
+    idea = Text(
+        "Add the lowest xerror to the xstd in the same row, to get a cut-off. Then read down from "
+        "the top, and stop at the first xerror that is no more than the cut-off."
+    )
     points = [
         Point(reading.leaves(at), float(value), float(se) * (at == best), "selected" * chosen)
         for at, value in enumerate(reading.xerror)
@@ -231,7 +238,7 @@ def _one_se_step(reading: Reading) -> Step:
     ]
     working: tuple[Block, ...] = (
         Formula(f"{short(lowest)}+{short(se)}{to_value(lowest + se)}", "Cut-off"),
-        Text("The first xerror at or below it is in ", *_named(reading, reading.row)),
+        Text("The first xerror that is no more than this is in ", *_named(reading, reading.row)),
         Plot(
             title="xerror by size, with one SE at the lowest",
             description="The xerror column, drawn against the leaves, with the cut-off across it.",
@@ -251,7 +258,7 @@ def _range_step(reading: Reading) -> Step:
         "A row’s tree is selected from its own CP up to, but not at, the CP of the row above."
     )
     found = Text(
-        "That is ",
+        f"The tree in row {row + 1} is selected for ",
         Strong(f"{short(reading.cp[row])} ≤ cp < {short(reading.cp[row - 1])}"),
         ". As a check, a row’s CP is the fall in rel error to the next row, per split added.",
     )

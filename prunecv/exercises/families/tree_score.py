@@ -85,12 +85,12 @@ def draw(dice: Dice, case: str) -> Given:
 def pose(given: Given) -> Exercise:
     trees, alpha = given.trees, exactly(given.alpha)
     known = next((tree for tree in trees if tree.leaves == given.scored), None)
-    setting = f"It sets α = {short(alpha)}."
+    setting = f"The penalty is α = {short(alpha)}."
     parts: list[Part] = []
     steps = [_totals_step(given)] if given.per_record else []
     if known:
         setting = (
-            f"At the α that it uses, the subtree with {leaves_label(known.leaves)} scores "
+            f"At the α in use, the subtree with {leaves_label(known.leaves)} scores "
             f"{short(known.score(alpha))}."
         )
         parts.append(_alpha_part(known, alpha))
@@ -186,7 +186,10 @@ def _second_part(given: Given, second: Exact) -> ChoicePart:
 
 
 def _totals_step(given: Given) -> Step:
-    idea = Text("The table gives the risk per record, but the score needs the total. Multiply.")
+    idea = Text(
+        "The table gives the risk per record, but the score needs the total. Multiply each entry "
+        "by the number of records."
+    )
     working = [
         Formula(
             rf"{short(Fraction(tree.risk, given.records))}\times {given.records}"
@@ -199,7 +202,7 @@ def _totals_step(given: Given) -> Step:
 
 
 def _recovery_step(known: Subtree, alpha: Exact) -> Step:
-    idea = Text("Take the risk from the known score. The rest is α times the number of leaves.")
+    idea = Text("Subtract the risk from the known score. The rest is α times the number of leaves.")
     quotient = frac(f"{short(known.score(alpha))}-{short(known.risk)}", known.leaves)
     return Step(RECOVER, (idea,), (Formula(rf"\alpha{equals(quotient)}{to_value(alpha)}"),))
 

@@ -30,10 +30,10 @@ from prunecv.exercises.pruning_parts import (
     strength_part,
 )
 from prunecv.exercises.stories import STORIES, StoryName
-from prunecv.worked.blocks import Row, Sheet, Step, Text
+from prunecv.worked.blocks import Formula, Row, Sheet, Step, Text
 from prunecv.worked.figures import Diagram
 from prunecv.worked.links import Pruning, cut_title, drawing, pruning_steps
-from prunecv.worked.notation import listed, near, short
+from prunecv.worked.notation import added, listed, near, short, to_value
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]{0,7}$")]
 
@@ -205,11 +205,33 @@ def _last_part(pruning: Pruning) -> NumberPart:
     )
 
 
+def _branches_step(pruning: Pruning) -> Step:
+    idea = Text(
+        "A node’s branch is the part of the tree that grows from it. Add the risks of the "
+        "branch’s leaves, and of no other nodes."
+    )
+    shape, whole = Shape(pruning.tree.children), pruning.stages[0]
+    working = [
+        Formula(
+            added([short(pruning.tree.risks[leaf]) for leaf in shape.leaves(node)])
+            + to_value(whole.branches[node].risk),
+            pruning.names[node],
+        )
+        for node in whole.links
+    ]
+    return Step("Add up each branch’s risk", (idea,), tuple(working))
+
+
 def _steps(given: Given, pruning: Pruning) -> tuple[Step, ...]:
     strengths, first, *rest = pruning_steps(pruning)
     figure = drawing(pruning, pruning.stages[0], "The first cut")
     alphas = listed([near(stage.alpha) for stage in pruning.stages[1:]], most=len(pruning.stages))
-    steps = [strengths, replace(first, working=(*first.working, figure)), *rest]
+    steps = [
+        _branches_step(pruning),
+        strengths,
+        replace(first, working=(*first.working, figure)),
+        *rest,
+    ]
     if rest:
         check = Text(f"As a check, the αs of the cuts must rise. They are {alphas}.")
         steps[-1] = replace(rest[-1], working=(*rest[-1].working, check))

@@ -3,7 +3,16 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import causes, drawn, found, key_of, parts_of, tables, winner
+from tests.exercises.pruning_prompts import (
+    causes,
+    drawn,
+    found,
+    key_of,
+    parts_of,
+    solution_of,
+    tables,
+    winner,
+)
 
 TABLE = {"leaves": [4, 3, 2, 1], "risks": [20, 30, 90, 130], "records": 20, "alpha": 50}
 
@@ -48,3 +57,12 @@ def test_of_several_skipped_sizes_the_smallest_is_asked_for():
 def test_a_table_without_the_root_is_refused():
     with pytest.raises(ValidationError):
         parts_of("alpha-ranges", **TABLE | {"leaves": [5, 4, 3, 2]})
+
+
+@pytest.mark.parametrize(
+    ("risk", "reason"),
+    [(90, "scores 190, against 180 for sizes 3 and 1"), (80, "scores 180, as do sizes 3 and 1")],
+)
+def test_the_solution_says_why_a_size_is_skipped(risk, reason):
+    solution = solution_of("alpha-ranges", **TABLE | {"risks": [20, 30, risk, 130]})
+    assert f"2 leaves comes closest at α = 50. There it {reason}" in solution

@@ -80,3 +80,9 @@ def test_a_wrong_alpha_is_carried_to_its_error_and_its_tree():
 def test_numbers_that_do_not_fit_together_are_refused(change):
     with pytest.raises(ValidationError):
         parts_of("choose-alpha", **SEARCH | change)
+
+
+def test_a_sum_over_unequal_folds_is_not_sent_to_the_plain_mean():
+    error = parts_of("choose-alpha", **SEARCH | {"sizes": [10, 20, 30]})[1]
+    (summed,) = [each for each in error.mistakes if each.name == "sum-for-mean"]
+    assert "weighting each" in summed.feedback

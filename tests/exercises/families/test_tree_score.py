@@ -22,7 +22,7 @@ def test_the_keys_follow_from_the_prompt():
         scale = found(r"large tree on (\d+)", prompt) if per_record else 1
         risks = {leaves: risk * scale for leaves, risk in tables(prompt)[0]}
         keys = [key for _, key in asked]
-        if "It sets α" in prompt:
+        if "The penalty is α" in prompt:
             alpha = found(r"α = (\d+)", prompt)
         else:
             size = found(r"with (\d+) lea\w+ scores", prompt)

@@ -4,7 +4,15 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import causes, drawn, key_of, outcomes, parts_of, winner
+from tests.exercises.pruning_prompts import (
+    causes,
+    drawn,
+    key_of,
+    outcomes,
+    parts_of,
+    solution_of,
+    winner,
+)
 
 TREE = {
     "names": ["root", "A", "B", "A1", "A2", "B1", "C", "C1", "C2"],
@@ -81,3 +89,9 @@ def test_error_rates_without_their_weights_are_recognised():
 def test_an_impossible_tree_is_refused(change):
     with pytest.raises(ValidationError):
         parts_of("weakest-link", **TREE | change)
+
+
+def test_the_solution_shows_each_branch_total_and_each_g_that_a_cut_leaves_alone():
+    solution = solution_of("weakest-link", **TREE)
+    assert "10+10+12=32" in solution
+    assert "does not change g at A (18)" in solution

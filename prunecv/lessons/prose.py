@@ -1,5 +1,6 @@
 """A lesson's Markdown into HTML, with TeX between dollar signs and no raw HTML."""
 
+import re
 from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
@@ -13,6 +14,8 @@ from prunecv.render.html import html
 from prunecv.worked.blocks import Code, Formula
 
 _TABLE = '<div class="scroll" role="group" aria-label="Table" tabindex="0"><table class="words">'
+# A browser would otherwise break the line between a formula and the punctuation after it.
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,:;?]")
 _RULES = {
     "math_inline": lambda _, tokens, at, *__: mathml.inline(tokens[at].content),
     "math_block": lambda _, tokens, at, *__: str(html([Formula(tokens[at].content)])),
@@ -40,4 +43,5 @@ def parse(markdown: str) -> list[Token]:
 
 
 def render(tokens: Sequence[Token]) -> Prose:
-    return Prose(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+    rendered = _PARSER.renderer.render(tokens, _PARSER.options, {})
+    return Prose(_PUNCTUATED.sub(r'<span class="whole">\g<0></span>', rendered))

@@ -87,6 +87,7 @@ def test_a_check_keeps_to_its_cases_and_changes_with_the_seed_and_the_draw():
 def test_prose_has_formulas_but_no_raw_html_and_prices_stay_prices():
     (prose,) = page("It is $x$, from $500 and $1,200. <script>1</script> [A](/lab)").pieces
     assert prose.html.count("<math") == 1
+    assert "</math>,</span>" in prose.html
     assert "$500 and $1,200" in prose.html
     assert "<script" not in prose.html
     assert 'href="/course/lab"' in prose.under("/course")

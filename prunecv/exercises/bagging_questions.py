@@ -114,7 +114,7 @@ def _verdict_part(classes: Sequence[str], probabilities: Sequence[Fraction]) -> 
     unweighted = "Bagging gives every tree the same weight, so nothing more is needed."
     options.append(
         Option(
-            "It depends on how accurate each tree is", unweighted, mistake="weighted-bagged-trees"
+            "it depends on how accurate each tree is", unweighted, mistake="weighted-bagged-trees"
         )
     )
     carry = Carry((0, 1), lambda own: 2 * (2 * own[0] > count) + (own[1] > HALF))
@@ -198,8 +198,8 @@ def out_of_bag(
         prompt=(Text(opening), Sheet("The bagged trees", ("Tree", "Sample", "Prediction"), rows)),
         parts=(_out_of_bag_part(record, unseen, seen), _bagged_part(record, unseen, seen)),
         steps=steps,
-        caution="A tree that was fitted to a record predicts it too well. Only the trees that "
-        "never saw it give a fair estimate of the test error.",
+        caution="A tree that was fitted to a record tends to predict it too well. Only the "
+        "trees that never saw it give a fair estimate of the test error.",
     )
 
 

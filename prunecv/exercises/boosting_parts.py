@@ -41,23 +41,28 @@ class Boosted:
         return self.response - self.prediction
 
 
+def started_at_mean(model: Boosted, value: Fraction) -> Mistake:
+    feedback = (
+        f"You probably started from the mean response, {near(model.average)}. This model starts "
+        "at 0."
+    )
+    return Mistake("started-at-mean", value, feedback, targeted=True)
+
+
 def slips(model: Boosted) -> list[Mistake]:
-    """The predictions that wrong ways of combining the trees give."""
-    rate, outputs, shown = model.shrinkage, model.outputs, short(model.shrinkage)
+    """The predictions that wrong ways of combining the trees give.
+
+    The feedback says λ and not its value, which an earlier part may have asked for.
+    """
+    rate, outputs = model.shrinkage, model.outputs
     return [
         Mistake(
             "no-shrinkage",
             total(outputs),
-            f"You probably added the outputs as they stand. Each is first multiplied by {shown}.",
+            "You probably added the outputs as they stand. Each is first multiplied by λ.",
             targeted=True,
         ),
-        Mistake(
-            "started-at-mean",
-            model.average + model.prediction,
-            f"You probably started from the mean response, {near(model.average)}. This model "
-            "starts at 0.",
-            targeted=True,
-        ),
+        started_at_mean(model, model.average + model.prediction),
         Mistake(
             "averaged-boosted-trees",
             mean(outputs),
@@ -73,8 +78,7 @@ def slips(model: Boosted) -> list[Mistake]:
         Mistake(
             "compounded-shrinkage",
             total([rate**order * output for order, output in enumerate(outputs, 1)]),
-            f"You probably used {shown}, then {shown}², and so on. Every tree gets the same "
-            f"{shown}.",
+            "You probably used λ, then λ², and so on. Every tree gets the same λ.",
         ),
         Mistake(
             "last-tree-only",

@@ -6,11 +6,16 @@ from fractions import Fraction
 
 from prunecv.core.cuts import rss_by_cut
 from prunecv.core.exact import mean
-from prunecv.exercises.boosting_parts import ALGORITHM, Boosted, prediction_part, shrink_step
+from prunecv.exercises.boosting_parts import (
+    ALGORITHM,
+    Boosted,
+    prediction_part,
+    shrink_step,
+    started_at_mean,
+)
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
 from prunecv.exercises.tree_settings import Setting
 from prunecv.worked.blocks import Formula, Row, Sheet, Step, Text
-from prunecv.worked.drawn_tree import BRANCH_RULE
 from prunecv.worked.notation import frac, near, short, to_value
 
 FIRST = "Fit the first tree to the responses"
@@ -63,20 +68,22 @@ def two_rounds(
         ),
         Sheet("All the training records", header, (Row(("y", *map(short, responses))),)),
         Text(
-            f"The first tree splits at x < {first.cut}.5 and the second at x < {second.cut}.5, "
-            f"where {BRANCH_RULE}. Consider the record with x = {record + 1}."
+            f"The first tree’s split is x < {first.cut}.5, and the second tree’s is "
+            f"x < {second.cut}.5. Consider the record with x = {record + 1}."
         ),
     )
     own_leaf = mean(responses[second.leaf(record)])
     unchanged = "You probably fitted the second tree to y again. It is fitted to the residuals."
     refitted = Mistake("fitted-to-responses", shrinkage * (outputs[0] + own_leaf), unchanged)
+    # A learner who starts from the mean fits other trees, and each takes back λ of that start.
+    from_mean = started_at_mean(model, model.prediction + (1 - shrinkage) ** 2 * model.average)
     carry = Carry((0, 1), lambda own: model.response - own[0] + shrinkage * own[1])
     return Exercise(
         prompt=prompt,
         parts=(
             _first_residual_part(model),
-            _second_output_part(model, first, second.leaf(record), unchanged),
-            prediction_part(model, [refitted], carry),
+            _second_output_part(model, first, second, record, unchanged),
+            prediction_part(model, [refitted, from_mean], carry),
         ),
         steps=(*_steps(first, second, record, header), shrink_step(model)),
         caution="Each tree is fitted to what the model so far has left unexplained, not to the "
@@ -99,6 +106,7 @@ def _first_residual_part(model: Boosted) -> NumberPart:
                 f"You probably took away the whole leaf mean. Take away only {short(rate)} of it.",
                 True,
             ),
+            started_at_mean(model, y - rate * output - (1 - rate) * model.average),
             Mistake(
                 "residual-sign",
                 rate * output - y,
@@ -119,7 +127,11 @@ def _first_residual_part(model: Boosted) -> NumberPart:
     )
 
 
-def _second_output_part(model: Boosted, first: Stump, leaf: slice, unchanged: str) -> NumberPart:
+def _second_output_part(
+    model: Boosted, first: Stump, second: Stump, record: int, unchanged: str
+) -> NumberPart:
+    leaf = second.leaf(record)
+
     def from_residual(own: Sequence[Fraction]) -> Fraction | None:
         """The learner's residual shows what share of the first tree they took away."""
         if not model.outputs[0]:
@@ -135,6 +147,12 @@ def _second_output_part(model: Boosted, first: Stump, leaf: slice, unchanged: st
         carry=Carry((0,), from_residual),
         suspects=[
             Mistake("fitted-to-responses", mean(first.targets[leaf]), unchanged, targeted=True),
+            Mistake(
+                "own-residual-for-output",
+                second.targets[record],
+                "That is this record’s own residual. A leaf outputs the mean of all its residuals.",
+                targeted=len(first.targets[leaf]) > 1,
+            ),
             Mistake("shrank-too-early", model.shrinkage * model.outputs[1], shrunk),
         ],
     )

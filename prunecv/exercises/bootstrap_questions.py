@@ -25,7 +25,7 @@ from prunecv.worked.notation import (
 MISSED = "Find the chance of being missed"
 INCLUDED = "Take the complement"
 EXPECTED = "Count the out-of-bag trees"
-CENTRE = "Average the estimates"
+CENTRE = "Average the predictions"
 SPREAD = "Take their standard deviation"
 
 # As it is usually quoted. The limit to four places is within a tolerance of this.
@@ -35,9 +35,9 @@ _LIMIT = Fraction(632, 1000)
 def inclusion(setting: Setting, records: int, trees: int, record: int) -> Exercise:
     missed = Fraction(records - 1, records) ** records
     prompt = Text(
-        f"{setting.who} tries out bagging on a small training set of {records} {setting.records}. "
-        f"It grows {trees} trees, each on its own bootstrap sample: {records} draws from the "
-        "training set, with replacement."
+        f"{setting.who} tries out bagging on a small training set of {records} {setting.records}, "
+        f"numbered 1 to {records}. It grows {trees} trees, each on its own bootstrap sample: "
+        f"{records} draws from the training set, with replacement."
     )
     return Exercise(
         prompt=(prompt,),

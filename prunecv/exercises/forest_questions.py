@@ -88,7 +88,7 @@ def _several_part(name: str, predictors: int, offered: int, splits: int) -> Numb
             Mistake(
                 "gave-complement",
                 withheld**splits,
-                f"That is the chance that all {splits} splits go without it.",
+                "That is the chance that it is left out at every split.",
                 True,
             ),
             Mistake(
@@ -102,7 +102,7 @@ def _several_part(name: str, predictors: int, offered: int, splits: int) -> Numb
                 "added-overlapping-chances",
                 splits * (1 - withheld),
                 f"You probably added {offered}/{predictors} for each split. It can be a candidate "
-                "at several, so that counts some cases twice.",
+                "more than once, so that counts some cases twice.",
             ),
         ],
     )
@@ -122,9 +122,9 @@ def _steps(predictors: int, offered: int, splits: int) -> tuple[Step, ...]:
         "predictor, and take it from 1."
     )
     moral = Text(
-        "With ",
+        "Bagging offers every predictor at every split, so ",
         Math(f"m=p={predictors}"),
-        ", most trees would start with the strong predictor and look alike. A smaller ",
+        ". Most trees would then start with the strong predictor and look alike. A smaller ",
         Math("m"),
         " makes the trees less correlated, so averaging them removes more variance.",
     )

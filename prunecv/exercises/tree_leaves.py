@@ -11,7 +11,7 @@ from prunecv.exercises.tree_settings import Setting
 from prunecv.exercises.tree_walks import MISREADINGS, WALK, WALK_IDEA
 from prunecv.worked.blocks import Block, Formula, Row, Sheet, Step, Strong, Text
 from prunecv.worked.drawn_tree import DrawnTree, Record
-from prunecv.worked.notation import frac, listed, result, short, term
+from prunecv.worked.notation import counted, frac, listed, result, short, term
 
 GATHER = "Gather the leaf’s training records"
 SUMMARISE = "Make the leaf’s prediction"
@@ -175,9 +175,9 @@ def _steps(trained: Trained) -> tuple[Step, ...]:
         ),
         (
             Text(
-                f"The leaf needs {tree.conditions(leaf)}. That leaves ",
-                Strong(str(len(own))),
-                f" of the records: {listed(numbers, len(numbers))}.",
+                f"The leaf needs {tree.conditions(leaf)}. It holds ",
+                Strong(counted(len(own), "record")),
+                f", numbered {listed(numbers, len(numbers))}.",
             ),
         ),
     )
@@ -189,11 +189,13 @@ def _summary_step(trained: Trained) -> Step:
     if not trained.classes:
         average = Formula(frac("+".join(map(term, own)), len(own)) + result(mean(own), 2))
         return Step(
-            SUMMARISE, (Text("A regression tree predicts their mean response."),), (average,)
+            SUMMARISE,
+            (Text("A regression tree predicts the mean response in the leaf."),),
+            (average,),
         )
     classes, share = trained.setting.classes, frac(sum(own), len(own))
     idea = Text(
-        "A class’s probability is its share of them, and the most common class is predicted."
+        "A class’s probability is its share of the leaf. The most common class is predicted."
     )
     working = (
         Formula(share + result(mean(own), after=share), f"Share of “{classes[1]}”"),

@@ -1,6 +1,7 @@
 """Exercises on partitions: matching regions to leaves, and finding a partition's first split."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from operator import ge
 
@@ -44,7 +45,13 @@ def matching(fitted: Fitted, to_region: str, to_value: str) -> Exercise:
             )
             for leaf in (to_region, to_value)
         ),
-        partition("The prediction in each region", tree.predictors, predictions),
+        replace(
+            partition("The prediction in each region", tree.predictors, predictions),
+            description=" ".join(
+                f"Region {letter} predicts {short(fitted.value(leaf))}."
+                for leaf, letter in letters.items()
+            ),
+        ),
     )
     return Exercise(
         prompt=(
@@ -57,7 +64,7 @@ def matching(fitted: Fitted, to_region: str, to_value: str) -> Exercise:
         ),
         parts=(_region_part(fitted, letters, to_region), _value_part(fitted, letters, to_value)),
         steps=(Step(CONDITIONS, (idea,), working),),
-        caution="A left branch keeps the smaller values. For the predictor on the upright axis, "
+        caution="A left branch keeps the smaller values. For the predictor on the vertical axis, "
         "that is the lower part of the picture.",
         exam=(0, 1),
     )
@@ -91,9 +98,10 @@ def _value_part(fitted: Fitted, letters: dict[str, str], leaf: str) -> ChoicePar
     options = [
         Option(
             short(fitted.value(other)),
-            f"That leaf needs {tree.conditions(other)}, "
-            + ("as" if other == leaf else "which is not what")
-            + f" region {letters[leaf]} has.",
+            f"That leaf and region {letters[leaf]} both have {tree.conditions(leaf)}."
+            if other == leaf
+            else f"That leaf lies elsewhere. Take a point inside region {letters[leaf]}, and "
+            "follow it down from the root, where left means below.",
             right=other == leaf,
             mistake=_misread(tree, leaf, other),
         )
@@ -176,7 +184,7 @@ def first_split(setting: Setting, bounds: Sequence[Bounds]) -> Exercise:
         "each line, and see whether it cuts through a region."
     )
     working = tuple(Text(f"The line for {text} {finding}.") for text, finding in findings)
-    asks = "If recursive binary splitting gave exactly these regions, which split came first?"
+    asks = "Which split, if any, could be the first in a tree with exactly these regions?"
     return Exercise(
         prompt=(
             Text(

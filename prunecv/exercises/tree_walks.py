@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import permutations
-from operator import ge, le
+from operator import ge, le, lt
 
 from prunecv.exercises.model import Exercise, Mistake, NumberPart, Option, choice
 from prunecv.exercises.tree_settings import Setting
@@ -99,7 +99,7 @@ def predicting(fitted: Fitted, records: Sequence[Record]) -> Exercise:
         prompt=_prompt(fitted, records),
         parts=tuple(_prediction_part(fitted, *each) for each in zip(NAMES, records, strict=False)),
         steps=tuple(steps),
-        caution=BRANCH_CAUTION + (" A leaf’s value is still a logarithm." if fitted.logs else ""),
+        caution=BRANCH_CAUTION + (" Remember to undo the logarithm." if fitted.logs else ""),
         exam=tuple(range(len(records))),
     )
 
@@ -152,19 +152,25 @@ def _undo_log_step(fitted: Fitted, records: Sequence[Record]) -> Step:
     return Step(UNDO_LOG, (idea,), working)
 
 
+def rank_order(
+    fitted: Fitted, records: Sequence[Record], reading: Reading = lt
+) -> tuple[int, ...] | None:
+    """The records' positions from the lowest prediction up, unless two predictions tie."""
+    values = [fitted.value(fitted.tree.leaf_of(record, reading)) for record in records]
+    if len(set(values)) < len(values):
+        return None
+    return tuple(sorted(range(len(values)), key=values.__getitem__))
+
+
 def ranking(fitted: Fitted, records: Sequence[Record]) -> Exercise:
     """The three records must have different predictions."""
-
-    def order(leaves: Sequence[str]) -> tuple[int, ...] | None:
-        values = [fitted.value(leaf) for leaf in leaves]
-        return tuple(sorted(range(3), key=values.__getitem__)) if len(set(values)) == 3 else None
 
     def written(ranks: Sequence[int]) -> str:
         return " < ".join(NAMES[at] for at in ranks)
 
-    key = order([fitted.tree.leaf_of(record) for record in records])
+    key = rank_order(fitted, records)
     slips = {
-        order([fitted.tree.leaf_of(record, reading) for record in records]): (feedback, name)
+        rank_order(fitted, records, reading): (feedback, name)
         for name, reading, feedback in reversed(MISREADINGS)
     }
     other = ("Find each record’s leaf first, and then compare the three values.", None)

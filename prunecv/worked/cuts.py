@@ -10,7 +10,7 @@ from prunecv.core.cuts import rss, rss_by_cut
 from prunecv.core.exact import mean, rounded, total
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Level, Plot, Point, Series
-from prunecv.worked.notation import about, added, approximately, fixed, frac, result, short, term
+from prunecv.worked.notation import about, added, fixed, frac, near, result, short, term
 
 SEARCH = "Try every cut"
 MEANS = "Average each leaf"
@@ -69,8 +69,8 @@ def search_step(points: Points) -> Step:
         Row(
             (
                 points.gap(cut).removeprefix("between "),
-                short(sums[cut]),
-                short(sums[-1] - sums[cut]),
+                f"{short(sums[cut])} ({cut})",
+                f"{short(sums[-1] - sums[cut])} ({len(points.y) - cut})",
                 fixed(risk, 2),
             ),
             tag="" if cut in points.ranked else "not allowed",
@@ -81,9 +81,10 @@ def search_step(points: Points) -> Step:
     squares = added([f"{term(y)}^2" for y in points.y], 4)
     working = (
         Formula(rf"\sum y^2={squares}={short(total([y * y for y in points.y]))}"),
-        Sheet("The RSS after each cut", ("Cut between", "Left total", "Right total", "RSS"), rows),
+        Sheet("The RSS after each cut", ("Cut between", "Left S (n)", "Right S (n)", "RSS"), rows),
         Text(
-            "The best cut lies ",
+            ("Each end cut leaves a leaf too small. " if points.min_leaf > 1 else "")
+            + "The best cut lies ",
             Strong(points.gap(points.best)),
             ". Any threshold in that gap divides these records in the same way, and software "
             "usually takes the midpoint.",
@@ -95,7 +96,10 @@ def search_step(points: Points) -> Step:
 def means_step(points: Points) -> Step:
     cut, leaves = points.best, points.leaves(points.best)
     formulas = [
-        Formula(frac("+".join(map(term, leaf)), len(leaf)) + result(mean(leaf), 2), f"{side} leaf")
+        Formula(
+            frac("+".join(map(term, leaf)), len(leaf)) + result(mean(leaf), 2),
+            f"{side.title()} leaf",
+        )
         for side, leaf in zip(SIDES, leaves, strict=True)
     ]
     middle = mean(points.x[cut - 1 : cut + 1])
@@ -127,9 +131,9 @@ def total_step(points: Points) -> Step:
     for side, leaf in zip(SIDES, leaves, strict=True):
         residuals = [y - mean(leaf) for y in leaf]
         squares = [f"({short(rounded(each, 3))})^2" for each in residuals]
-        working.append(Formula(added(squares, 2) + about(rss(leaf), 2), f"{side} leaf"))
+        working.append(Formula(added(squares, 2) + about(rss(leaf), 2), f"{side.title()} leaf"))
     working += [
-        Formula("+".join(fixed(rss(leaf), 3) for leaf in leaves) + approximately(key, 2), "Total"),
+        Formula("+".join(near(rss(leaf)) for leaf in leaves) + about(key, 2), "Total"),
         Text(
             "This agrees with the table. It is also below the RSS before the cut, "
             f"{fixed(rss(points.y), 2)}: a split can never raise the training RSS."

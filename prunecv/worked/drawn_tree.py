@@ -73,15 +73,17 @@ class DrawnTree:
 
     def described(self, record: Record) -> str:
         pairs = zip(self.predictors, record, strict=True)
-        return " and ".join(f"{each.name} {value}" for each, value in pairs)
+        return " and ".join(f"{each.name} = {value}" for each, value in pairs)
 
     def walk(self, record: Record) -> str:
         """The record's way down, in words."""
         path, turns = self.leaf_of(record), []
         for depth, side in enumerate(path):
             at, threshold = self.rules[path[:depth]]
-            verdict = "is below {}, so go left" if side == "L" else "is not below {}, so go right"
-            turns.append(f"{self.predictors[at].name} {record[at]} {verdict.format(threshold)}")
+            verdict = "below {}, so go left" if side == "L" else "not below {}, so go right"
+            turns.append(
+                f"{self.predictors[at].name} = {record[at]} is {verdict.format(threshold)}"
+            )
         return "; ".join(turns)
 
     def diagram(self, title: str, labels: Sequence[Sequence[str]]) -> Diagram:

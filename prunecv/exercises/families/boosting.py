@@ -177,19 +177,18 @@ def _prompt(given: Given, model: Boosted, shrinkage: str) -> tuple[Block, ...]:
     setting = SETTINGS[given.story]
     opening = Text(
         f"{setting.who} boosts {len(model.outputs)} regression trees to predict "
-        f"{setting.response}, whose mean over the training records is {short(model.average)}. "
+        f"{setting.response}. The mean training response is {short(model.average)}. "
         f"{ALGORITHM} {shrinkage}"
     )
     response = f"a response of {short(model.response)}"
     if given.stumps and given.record:
         stumps = _stumps(given)
+        record = stumps[0].tree.described(given.record)
         return (
             opening,
             Text(f"{setting.glossary} The leaves show outputs before shrinkage."),
             *(each.diagram(f"Tree {order}") for order, each in enumerate(stumps, 1)),
-            Text(
-                f"One training record has {stumps[0].tree.described(given.record)}, and {response}."
-            ),
+            Text(f"One training record, with {record}, has {response}."),
         )
     header = ("Tree", *(str(at + 1) for at in range(len(model.outputs))))
     row = Row(("Output", *map(short, model.outputs)))
@@ -290,6 +289,7 @@ FAMILY = Family(
         "prediction-for-residual": "Confused the prediction and the residual",
         "fitted-to-responses": "Fitted a later tree to the responses, not the residuals",
         "shrank-the-residual": "Shrank the residual instead of the tree’s output",
+        "own-residual-for-output": "Took a record’s residual for its leaf’s output",
         "shrank-too-early": "Gave a tree’s output after shrinkage",
         "reversed-branches": "Reversed the branches",
         "boundary-sent-left": "Sent a value on the threshold left",

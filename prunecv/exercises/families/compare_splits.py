@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from prunecv.core.exact import mean, total
 from prunecv.exercises.dice import Dice
-from prunecv.exercises.family import STRICT, Family, RedrawError
+from prunecv.exercises.family import STRICT, Family
 from prunecv.exercises.impurity_parts import preference_part, sharpened, split_part
 from prunecv.exercises.model import (
     CalculatorLink,
@@ -22,6 +21,7 @@ from prunecv.exercises.model import (
     Part,
     choice,
 )
+from prunecv.exercises.split_draws import ENTROPY, GINI, draw_splits, misclassified
 from prunecv.exercises.tree_settings import SETTINGS, SettingName
 from prunecv.worked.blocks import Block, Formula, Step, Strong, Text
 from prunecv.worked.drawn_tree import DrawnTree
@@ -37,12 +37,10 @@ from prunecv.worked.impurity import (
 )
 from prunecv.worked.notation import frac, result
 
-GINI, ENTROPY = Gauge("gini"), Gauge("entropy")
 SUBTRACT = "Fill in the right children"
 ERRORS = "Count the misclassified records"
 
-# Below this gap, rounding the children's impurities could change the preference.
-_CLEAR_GAP = Fraction(1, 500)
+_HALVED = "You probably used p(1 − p) for each node. With two classes the Gini index is 2p(1 − p)."
 
 Count = Annotated[int, Field(ge=0, le=100_000)]
 Child = tuple[Count, Count]
@@ -82,44 +80,13 @@ class Given:
 
 
 def draw(dice: Dice, case: str) -> Given:
-    """One split errs evenly on both sides, and the other has a nearly pure child."""
-    records = dice.pick((50, 60, 80, 90, 120, 150, 200))
-    first = dice.between(2 * records // 5, 3 * records // 5)
-    errors = dice.between(records // 5, 3 * records // 10)
-    extra = {
-        "error-tie": 0,
-        "disagree": dice.between(1, 1 + records // 80),
-        "agree": dice.pick((-1, 2)) * dice.between(2, 2 + records // 30),
-    }.get(case, dice.pick((-3, -2, 0, 1, records // 10)))
-
-    def split(on_left: int, on_right: int) -> Children:
-        left, right = (first - on_right, on_left), (on_right, records - first - on_left)
-        if left[0] <= left[1] or right[1] <= right[0]:
-            raise RedrawError
-        return (left, right) if dice.one_in(2) else (right, left)
-
-    half, few = errors // 2 + dice.between(-2, 2), dice.between(1, 1 + records // 60)
-    lopsided = dice.shuffled((few, errors + extra - few))
-    one, other = dice.shuffled((split(half, errors - half), split(*lopsided)))
-    gap = GINI.of_children(one) - GINI.of_children(other)
-    agree = gap * (_errors(one) - _errors(other)) > 0
-    if abs(gap) < _CLEAR_GAP or case == ("disagree" if agree else "agree"):
-        raise RedrawError
-    if case in ("entropy", "every-measure") and (
-        abs(ENTROPY.of_children(one) - ENTROPY.of_children(other)) < _CLEAR_GAP
-    ):
-        raise RedrawError
     return Given(
-        splits=(one, other),
+        splits=draw_splits(dice, case),
         criterion="entropy" if case == "entropy" else "gini",
         every_measure=case == "every-measure",
         hide_right=case == "missing-child",
         story=dice.pick(list(SETTINGS)),
     )
-
-
-def _errors(children: Children) -> int:
-    return sum(min(child) for child in children)
 
 
 def pose(given: Given) -> Exercise:
@@ -157,8 +124,8 @@ def _prompt(given: Given) -> tuple[Block, ...]:
     setting, parent = SETTINGS[given.story], given.named[0].parent
     opening = (
         f"{setting.classifying} One node holds {sum(parent):,} {setting.records}: "
-        f"{parent[0]:,} {setting.classes[0]} and {parent[1]:,} {setting.classes[1]}. Two ways of "
-        "splitting it are compared."
+        f"{parent[0]:,} {setting.classes[0]} and {parent[1]:,} {setting.classes[1]}. Compare "
+        "two ways of splitting it."
     )
     conventions = (
         "The impurity after a split weights each child by its share of the records. A child "
@@ -192,11 +159,7 @@ def _link(given: Given) -> CalculatorLink:
 
 def _weighted_part(gauge: Gauge, split: Split) -> NumberPart:
     part = split_part(gauge, split)
-    halved = Mistake(
-        "gini-one-term",
-        Fraction(part.key, 2),
-        "You probably used p(1 − p) for each child. With two classes the Gini index is 2p(1 − p).",
-    )
+    halved = Mistake("gini-one-term", Fraction(part.key, 2), _HALVED)
     left, right = map(sum, split.children)
     # With children of much the same size, leaving out the weights changes too little to see.
     targets = ["unweighted-children"] if 2 * abs(left - right) > min(left, right) else []
@@ -211,8 +174,7 @@ def _preference(gauge: Gauge, splits: list[Split], scored_by: tuple[int, ...]) -
 
 def _reduction_part(gauge: Gauge, better: Split, worse: Split) -> NumberPart:
     parent = gauge.of_node(better.parent)
-    children = [gauge.of_node(child) for child in better.children]
-    advice = f"Weight each by its share of the {sum(better.parent):,} records."
+    slips = split_part(gauge, better).suspects
     return NumberPart(
         asks=f"By how much does the better of the two splits reduce the {gauge.name}?",
         key=gauge.reduction(better),
@@ -231,22 +193,31 @@ def _reduction_part(gauge: Gauge, better: Split, worse: Split) -> NumberPart:
                 "That is the reduction for the other split, which leaves more impurity.",
                 targeted=True,
             ),
-            Mistake(
-                "unweighted-children",
-                parent - mean(children),
-                f"You probably averaged the children. {advice}",
+            *(
+                replace(slip, value=parent - slip.value)
+                for slip in slips
+                if slip.name in ("unweighted-children", "added-children", "swapped-weights")
             ),
-            Mistake(
-                "added-children",
-                parent - total(children),
-                f"You probably added the children. {advice}",
-            ),
+            *_rescaled_reductions(gauge, better),
         ],
     )
 
 
+def _rescaled_reductions(gauge: Gauge, split: Split) -> list[Mistake]:
+    if gauge == GINI:
+        return [Mistake("gini-one-term", gauge.reduction(split) / 2, _HALVED)]
+    return [
+        Mistake(
+            "wrong-log-base",
+            Gauge("entropy", base).reduction(split),
+            f"You probably used base {base}. This entropy uses the natural logarithm.",
+        )
+        for base in (2, 10)
+    ]
+
+
 def _error_part(given: Given) -> ChoicePart:
-    errors = [_errors(children) for children in given.splits]
+    errors = [misclassified(children) for children in given.splits]
     tie = errors[0] == errors[1]
     recount = "Count the records outside each child’s majority, and compare the totals."
     options = [
@@ -276,7 +247,10 @@ def _error_step(given: Given, preferred: int) -> Step:
         "Each child gets its minority wrong. Add the two minorities, and divide by the parent’s "
         "records."
     )
-    errors, records = [_errors(children) for children in given.splits], sum(given.named[0].parent)
+    errors, records = (
+        [misclassified(children) for children in given.splits],
+        sum(given.named[0].parent),
+    )
     working = [
         Formula(
             frac("+".join(str(min(child)) for child in split.children), records)

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
+from math import e, log
 from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from prunecv.core.exact import terminates
+from prunecv.core.exact import terminates, total
 from prunecv.core.impurity import Counts
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
@@ -18,7 +19,7 @@ from prunecv.exercises.tree_settings import SETTINGS, SettingName
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Text
 from prunecv.worked.impurity import Gauge, definition, node_formula
 from prunecv.worked.impurity_extremes import extremes_step
-from prunecv.worked.notation import equals, frac, percents, short
+from prunecv.worked.notation import equals, frac, listed, percents, short
 
 ERROR, GINI = Gauge("error"), Gauge("gini")
 RECOVER = "Solve for the share"
@@ -180,9 +181,11 @@ def _gini_part(given: Given) -> NumberPart:
 
 def _entropy_part(given: Given) -> NumberPart:
     part = _part(given.entropy, given.counts)
+    logs = {p: Fraction(log(p, given.entropy.base or e)) for p in given.shares if p}
+    top = max(given.shares)
     return sharpened(
         part,
-        ["entropy-sign"],
+        [],
         Mistake(
             "entropy-sign",
             -part.key,
@@ -190,10 +193,20 @@ def _entropy_part(given: Given) -> NumberPart:
             "sign in front, which makes it positive.",
         ),
         Mistake(
+            "entropy-one-term",
+            -top * logs[top],
+            "That is the term for the largest class alone. Add a term for each other class.",
+        ),
+        Mistake(
+            "unweighted-logs",
+            -total([logs[p] for p in given.shares if p]),
+            "You probably added the logarithms as they stand. Multiply each by its class’s share.",
+        ),
+        Mistake(
             "deviance-for-entropy",
-            2 * given.records * part.key,
-            f"That is on the scale of the deviance: 2 × {given.records} times the entropy. "
-            "Weight each logarithm by the class’s share, not by twice its count.",
+            2 * given.records * Gauge("entropy").of_node(given.counts),
+            "That is the node’s deviance, which weights each logarithm by twice the class’s count. "
+            "The entropy weights it by the class’s share.",
         ),
     )
 
@@ -250,6 +263,9 @@ def _recover_step(given: Given) -> Step:
 
 def _measure_step(gauge: Gauge, given: Given) -> Step:
     working: list[Block] = [node_formula(gauge, given.counts, "")]
+    if gauge == ERROR and given.shown == "shares":
+        counts = listed([str(count) for count in given.counts])
+        working.insert(0, Text(f"Of {given.records:,} records, the shares come to {counts}."))
     if gauge.criterion == "entropy" and 0 in given.counts:
         working.append(
             Text(
@@ -260,7 +276,12 @@ def _measure_step(gauge: Gauge, given: Given) -> Step:
                 " does.",
             )
         )
-    return Step(_title(gauge), (definition(gauge),), tuple(working))
+    idea = [definition(gauge)]
+    if gauge == GINI:
+        idea.append(Text("This is the same as ", Math(r"\sum_k p_k(1-p_k)"), "."))
+    if gauge.base:
+        idea.append(Text("On a calculator, use ", Math(r"\log_2 p=\ln p/\ln 2"), "."))
+    return Step(_title(gauge), tuple(idea), tuple(working))
 
 
 FAMILY = Family(
@@ -285,6 +306,8 @@ FAMILY = Family(
         "gini-one-term": "Kept one class’s term of the Gini index",
         "error-for-gini": "Confused the error rate and the Gini index",
         "entropy-sign": "Lost the entropy’s minus sign",
+        "entropy-one-term": "Kept one class’s term of the entropy",
+        "unweighted-logs": "Did not weight the entropy’s logarithms",
         "deviance-for-entropy": "Gave the deviance for the entropy",
         "other-class": "Answered for the other class",
     },

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from operator import le
 from typing import Annotated, Literal, cast
 
 from pydantic import Field
@@ -20,7 +21,7 @@ from prunecv.exercises.tree_draws import (
 from prunecv.exercises.tree_leaves import Trained, summarising
 from prunecv.exercises.tree_regions import check_regions, crossings, first_split, lines, matching
 from prunecv.exercises.tree_settings import SETTINGS, Amount, SettingName
-from prunecv.exercises.tree_walks import Fitted, predicting, ranking
+from prunecv.exercises.tree_walks import Fitted, predicting, rank_order, ranking
 from prunecv.worked.drawn_tree import DrawnTree
 
 Asked = Literal[
@@ -153,6 +154,11 @@ def draw(dice: Dice, case: str) -> Given:
         draw_on_threshold(dice, tree, edge),
         *(draw_inside(dice, tree, leaf) for leaf in others),
     ]
+    if case == "ranking":
+        # A learner who sends the threshold's own value left must get a different order.
+        fitted = Fitted(SETTINGS[story], tree, values)
+        if rank_order(fitted, records, le) in (None, rank_order(fitted, records)):
+            raise RedrawError
     return Given(asked, splits, values, dice.shuffled(records), story=story)
 
 
@@ -160,6 +166,8 @@ def _draw_training(
     dice: Dice, tree: DrawnTree, leaf: str, classes: bool
 ) -> tuple[tuple[int, int, Decimal], ...]:
     rows = []
+    # The other leaves hold both classes, so that the whole table's majority is no guide.
+    others = list(dice.shuffled(at % 2 for at in range(len(tree.leaves))))
     for each, level in zip(
         tree.leaves, dice.sample(range(40, 200, 20), len(tree.leaves)), strict=True
     ):
@@ -170,7 +178,7 @@ def _draw_training(
             ones = dice.pick([ones for ones in range(1, count) if 2 * ones != count])
             responses = [int(at < ones) for at in range(count)]
         else:
-            responses = [dice.between(0, 1)] * count
+            responses = [others.pop()] * count
         for response in responses:
             place = draw_on_threshold if "R" in each and dice.one_in(4) else draw_inside
             rows.append((*place(dice, tree, each), Decimal(response)))

@@ -67,7 +67,11 @@ def draw(dice: Dice, case: str) -> Given:
         if (cut in middle) == (case == "central")
     ]
     cut = dice.pick(cuts)
-    y = _responses(dice, count, cut, case)
+    # A lone record is cut off only where it stands well apart, so no decoy could outdo it.
+    decoy = case != "min-leaf" and 1 < cut < count - 1 and not dice.one_in(8)
+    y = _responses(dice, count, cut, decoy)
+    if case == "min-leaf":
+        y[-1] += dice.between(14, 20)
     if dice.one_in(2):
         y, cut = y[::-1], count - cut
     points = Points([], [Fraction(value) for value in y], min_leaf)
@@ -87,13 +91,15 @@ def draw(dice: Dice, case: str) -> Given:
     )
 
 
-def _responses(dice: Dice, count: int, cut: int, case: str) -> list[int]:
-    """A step at the cut, with noise enough that the eye alone is not a safe guide."""
-    base, step = dice.between(2, 14), dice.between(6, 10)
-    y = [base + step * (at >= cut) + dice.between(0, 6) for at in range(count)]
-    if case == "min-leaf":
-        y[-1] += dice.between(14, 20)
-    return y
+def _responses(dice: Dice, count: int, cut: int, decoy: bool) -> list[int]:
+    """A step at the cut, with noise. A decoy is a larger jump between neighbours elsewhere."""
+    base, step = dice.between(2, 14), dice.between(7, 10)
+    noise = [dice.between(0, 6) for _ in range(count)]
+    if decoy:
+        noise[cut - 1 : cut + 1] = dice.between(4, 5), dice.between(2, 3)
+        at = dice.pick([at for at in range(count - 1) if not cut - 2 <= at <= cut])
+        noise[at : at + 2] = dice.shuffled((dice.between(-1, 0), dice.between(8, 9)))
+    return [base + step * (at >= cut) + each for at, each in enumerate(noise)]
 
 
 def pose(given: Given) -> Exercise:
@@ -116,7 +122,7 @@ def _prompt(given: Given) -> tuple[Block, ...]:
         f"the only predictor, x, is {predictor.name} ({predictor.meaning})."
     )
     rule = (
-        f"The node is split once: {BRANCH_RULE}. The best cut leaves the lowest residual sum of "
+        f"The node is split once, and {BRANCH_RULE}. The best cut gives the lowest residual sum of "
         "squares (RSS). "
         + (
             "Each leaf must hold at least 2 records."
@@ -143,6 +149,7 @@ def _prompt(given: Given) -> tuple[Block, ...]:
 def _rival_cuts(points: Points) -> list[tuple[str, int, str]]:
     """The cuts that misconceptions lead to: each one's name, its cut, and what is wrong with it."""
     count, y = len(points.y), points.y
+    middle = {count // 2, (count + 1) // 2}
     free = min(points.risks, key=points.risks.__getitem__)
     jump = max(points.risks, key=lambda cut: abs(y[cut] - y[cut - 1]))
     rivals = [
@@ -155,10 +162,11 @@ def _rival_cuts(points: Points) -> list[tuple[str, int, str]]:
             (
                 "cut-at-median",
                 cut,
-                f"You probably cut at the median of x, {points.gap(cut)}. The leaves need not be "
-                "of equal size.",
+                f"You probably cut {points.gap(cut)}, to halve the records. The best cut depends "
+                "on y, and its leaves need not be of equal size.",
             )
-            for cut in sorted({count // 2, (count + 1) // 2})
+            for cut in sorted(middle)
+            if points.best not in middle
         ),
         (
             "cut-at-largest-jump",

@@ -33,6 +33,17 @@ def test_residuals_without_shrinkage_are_carried_into_the_second_tree():
     assert outcomes(parts, "-5", "-5") == ["mistake", "carried"]
 
 
+def test_two_rounds_from_the_mean_are_recognised():
+    # From 27.5, the first tree gives −12.5 and leaves −6.25; the second gives that in turn.
+    parts = posed(shrinkage="0.9", training=[10, 20, 39, 41], position=1)
+    assert named(parts, 0, "-6.25") == named(parts, 2, "10.625") == ["started-at-mean"]
+
+
+def test_feedback_on_the_prediction_keeps_a_hidden_shrinkage_hidden():
+    _, prediction = posed(**MODEL, hide_shrinkage=True)
+    assert not any("0.1" in mistake.feedback for mistake in prediction.mistakes)
+
+
 def two_rounds(shown):
     rate = float(shown.find(r"λ = (0\.\d+)")[0])
     residuals = {int(x): float(y) for x, y in list(zip(*shown.table, strict=True))[1:]}
@@ -51,7 +62,7 @@ def two_rounds(shown):
 def outputs_of(shown):
     if shown.table:
         return list(map(float, shown.table[1][1:]))
-    x, first, y, second = shown.find(r"record has (\w+) (\d+) and (\w+) (\d+)")
+    x, first, y, second = shown.find(r"record, with (\w+) = (\d+) and (\w+) = (\d+)")
     record = {x: int(first), y: int(second)}
     stumps = re.findall(r"tests (\w+) < (\d+): left .*?\((\d+)\).*?\((\d+)\)", shown.prompt)
     assert any(record[name] == int(cut) for name, cut, *_ in stumps) == (shown.case != "stumps")

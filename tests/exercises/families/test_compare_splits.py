@@ -44,15 +44,33 @@ def preferred(splits, measure):
     return "neither: they tie" if abs(a - b) < 1e-9 else "split A" if a < b else "split B"
 
 
+def nodes_of(shown):
+    parent = tuple(map(int, shown.find(r": (\d+) \D+ and (\d+) ")))
+    splits = []
+    for figure in re.findall("Figure: Split [AB].*", shown.prompt):
+        nodes = [tuple(map(int, each)) for each in re.findall(r"\((\d+) \D+, (\d+) ", figure)]
+        rest = tuple(whole - part for whole, part in zip(parent, nodes[0], strict=True))
+        assert nodes[1:] in ([], [rest])
+        splits.append([nodes[0], rest])
+    return parent, splits
+
+
+def test_the_purest_child_is_no_guide_to_the_better_split():
+    hits = []
+    for shown in draws("compare-splits"):
+        a, b = (min(min(child) / sum(child) for child in split) for split in nodes_of(shown)[1])
+        hits.append(shown.keys[2] == ("split A" if a < b else "split B"))
+    assert 0.35 < sum(hits) / len(hits) < 0.65
+
+
+def test_the_entropy_sometimes_agrees_with_the_gini_index_and_sometimes_not():
+    keys = [shown.keys for shown in draws("compare-splits") if shown.case == "every-measure"]
+    assert 0.2 < sum(each[2] == each[5] for each in keys) / len(keys) < 0.8
+
+
 def test_keys_follow_from_the_prompt():
     for shown in draws("compare-splits"):
-        parent = tuple(map(int, shown.find(r": (\d+) \D+ and (\d+) ")))
-        splits = []
-        for figure in re.findall("Figure: Split [AB].*", shown.prompt):
-            nodes = [tuple(map(int, each)) for each in re.findall(r"\((\d+) \D+, (\d+) ", figure)]
-            rest = tuple(whole - part for whole, part in zip(parent, nodes[0], strict=True))
-            assert nodes[1:] in ([], [rest])
-            splits.append([nodes[0], rest])
+        parent, splits = nodes_of(shown)
         asked = [MEASURES[re.search("Gini|entropy|error", asks)[0]] for asks in shown.asks]
         values = [weighted(children, asked[0]) for children in splits]
         reduction = weighted([parent], asked[3]) - min(values)

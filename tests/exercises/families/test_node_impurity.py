@@ -21,6 +21,11 @@ def test_the_catalogue_instance():
     ]
 
 
+def test_an_entropy_with_missing_terms_or_weights_is_recognised():
+    typed = f"{-0.5 * log(0.5):.4f}", f"{-log(0.5 * 0.3 * 0.2):.4f}"
+    assert named(posed(counts=[25, 15, 10]), 2, *typed) == ["entropy-one-term", "unweighted-logs"]
+
+
 def test_a_wrong_count_is_carried_forward():
     parts = posed(counts=[40, 10], shown="gini")
     assert outcomes(parts, "5", "0.1", "0.3251") == ["wrong", "carried", "carried"]

@@ -5,6 +5,7 @@ from statistics import fmean
 import pytest
 from pydantic import ValidationError
 
+from prunecv.exercises.catalogue import families
 from tests.exercises.families.as_shown import draws, named, poser
 
 posed = poser("read-tree")
@@ -66,7 +67,7 @@ def predictions(shown):
 
 
 def leaf_summary(shown):
-    x, first, y, second = shown.find(r"new record has (\w+) (\d+) and (\w+) (\d+)")
+    x, first, y, second = shown.find(r"new record has (\w+) = (\d+) and (\w+) = (\d+)")
     leaf = leaf_for(shown, {x: first, y: second})
     own = [row[shown.table[0][-1]] for row in records_of(shown) if leaf_for(shown, row) == leaf]
     if "regression" in shown.prompt:
@@ -106,6 +107,13 @@ def test_keys_follow_from_the_prompt():
             solve = leaf_summary if "training" in shown.prompt else predictions
             expected = (solve if shown.table else matches)(shown)
         assert shown.keys == pytest.approx(expected)
+
+
+def test_a_drawn_ranking_catches_a_threshold_sent_left():
+    family = families()["read-tree"]
+    for start in range(0, 2000, 50):
+        (part,) = family.variant(family.seed_for("ranking", start)).exercise.parts
+        assert "boundary-sent-left" in {mistake.name for mistake in part.suspects}
 
 
 QUARTERS = [[[x, x + 5], [y, y + 5]] for x in (0, 5) for y in (0, 5)]

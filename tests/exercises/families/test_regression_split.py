@@ -1,3 +1,4 @@
+from itertools import pairwise
 from statistics import fmean
 
 import pytest
@@ -43,6 +44,15 @@ def test_keys_follow_from_the_prompt():
         (rss, *rest), runner_up, *_ = sorted(tried)
         assert shown.keys == pytest.approx([*rest, rss])
         assert runner_up[0] > rss + 1
+
+
+def test_the_largest_jump_is_often_not_the_best_cut():
+    hits = []
+    for shown in draws("regression-split"):
+        points = sorted((int(x), int(y)) for x, y in list(zip(*shown.table, strict=True))[1:])
+        left, right = max(pairwise(points), key=lambda pair: abs(pair[0][1] - pair[1][1]))
+        hits.append(shown.keys[0] == f"between {left[0]} and {right[0]}")
+    assert 0.3 < fmean(hits) < 0.65
 
 
 @pytest.mark.parametrize(

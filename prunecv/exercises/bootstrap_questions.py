@@ -217,7 +217,7 @@ def _standard_error_steps(estimates: Sequence[Fraction]) -> tuple[Step, ...]:
             "The spread of the bootstrap predictions stands in for the spread over fresh "
             "training sets."
         ),
-        Formula(r"\mathrm{SE}_B=\sqrt{\frac{1}{B-1}\sum_b (\hat y_b-\bar y)^2}"),
+        Formula(r"\mathrm{SE}_B=\sqrt{\frac{1}{B-1}\sum_b (\hat y_b-\overline y)^2}"),
     )
     deviations = added([f"({near(each - centre)})^2" for each in estimates], 2)
     rooted = rf"\sqrt{{{frac(near(squares), count - 1)}}}"
@@ -225,7 +225,11 @@ def _standard_error_steps(estimates: Sequence[Fraction]) -> tuple[Step, ...]:
         Step(
             CENTRE,
             (Text("Add the predictions, and divide by their number."),),
-            (Formula(r"\bar y=" + frac("+".join(map(term, estimates)), count) + to_value(centre)),),
+            (
+                Formula(
+                    r"\overline y=" + frac("+".join(map(term, estimates)), count) + to_value(centre)
+                ),
+            ),
         ),
         Step(
             SPREAD,

@@ -64,7 +64,7 @@ def _from_number(part: NumberPart, dice: Dice) -> ChoicePart:
     for each in mistakes:
         if len(options) < (CHOICES if each.targeted else 1 + _SURE_MISTAKES):
             add(each.value, each.feedback, each.name)
-    below = dice.between(0, CHOICES - 1)
+    below = sum(value < part.key for value in options) + dice.between(0, CHOICES - len(options))
     while len(options) < CHOICES:
         side = -1 if sum(value < part.key for value in options) < below else 1
         on_side = (each for each in mistakes if side * (each.value - part.key) > 0)

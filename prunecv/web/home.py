@@ -4,6 +4,7 @@ from flask import Blueprint, render_template
 
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families
+from prunecv.lessons import lessons
 from prunecv.web.calculators import address
 from prunecv.worked.figures import Plot
 
@@ -24,8 +25,8 @@ def index() -> str:
         report=report,
         plot=[block for block in report.blocks if isinstance(block, Plot)],
         showcase=address(calculator, SHOWCASE, {}),
-        calculators=CALCULATORS.values(),
-        families=families().values(),
+        lessons=len(lessons()),
+        families=len(families()),
     )
 
 

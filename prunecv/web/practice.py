@@ -12,6 +12,7 @@ from prunecv.exercises.exam import as_exam
 from prunecv.exercises.family import MAX_SEED, Family, Variant
 from prunecv.exercises.sets import ProblemSet, bundled_sets
 from prunecv.exercises.topics import TOPICS
+from prunecv.lessons import lesson_for, lessons
 from prunecv.web.attempt import read_attempt
 from prunecv.web.calculators import address
 from prunecv.web.pages import is_htmx
@@ -39,7 +40,9 @@ def index() -> str:
         title: [family for family in families().values() if family.topic == topic]
         for topic, title in TOPICS.items()
     }
-    return render_template("practice/index.html", by_topic=by_topic, sets=bundled_sets())
+    # The lessons' sets come first, in the order of the lessons.
+    sets = {slug: bundled_sets()[slug] for slug in (*lessons(), *bundled_sets())}
+    return render_template("practice/index.html", by_topic=by_topic, sets=sets)
 
 
 @blueprint.get("/<slug>")
@@ -94,6 +97,7 @@ def _show(variant: Variant, form: str | None = None, **page: object) -> str:
         attempt=attempt,
         variant=variant,
         form=form,
+        lesson=lesson_for(variant.family.slug),
         calculator=link and address(CALCULATORS[link.calculator], link.table, link.options),
         **page,
     )

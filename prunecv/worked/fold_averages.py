@@ -63,7 +63,7 @@ def division_step(terms: Terms, candidates: Sequence[Candidate]) -> Step:
 def mean_step(terms: Terms, candidates: Sequence[Candidate]) -> Step:
     idea = Text(
         "The unweighted mean ",
-        Math(r"\bar r"),
+        Math(r"\overline r"),
         f" adds the folds’ own {terms.rate}s and divides by the number of folds ",
         Math("K"),
         ". Every fold counts once, whatever its size.",
@@ -71,7 +71,7 @@ def mean_step(terms: Terms, candidates: Sequence[Candidate]) -> Step:
     share = frac(1, terms.comparison.folds)
     working = [
         Formula(
-            rf"\bar r={share}{bracketed(added(terms.rates_tex(candidate)))}"
+            rf"\overline r={share}{bracketed(added(terms.rates_tex(candidate)))}"
             + result(candidate.mean, terms.places),
             candidate.label,
         )

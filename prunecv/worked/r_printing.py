@@ -1,10 +1,10 @@
-"""Numbers laid out as R prints them, on a console as narrow as a phone."""
+"""Numbers laid out as R prints them, on a narrow console."""
 
 from collections.abc import Mapping, Sequence
 
 from prunecv.core.exact import Exact, decimal, terminates
 
-WIDTH = 30
+WIDTH = 44
 
 _MOST_PLACES = 6
 

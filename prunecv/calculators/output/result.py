@@ -254,7 +254,7 @@ class OutputResult:
 
     def _row_part(self, row: int, which: str, step: str, extra: Sequence[Mistake]) -> NumberPart:
         entry = self.output.entries[row]
-        asks = f"How many leaves has the tree that {which}?"
+        asks = f"How many leaves are in the tree that {which}?"
         if entry.leaves is None:
             asks = f"Counting from 1 below the header, which is the row that {which}?"
         suspects = [*extra, *self.output.slips(row)]

@@ -71,7 +71,7 @@ def pose(table: RpartTable) -> Exercise:
         prompt=(
             Text(
                 f"{opening(table.story, table.measure)} It fits the tree with rpart, and printcp "
-                f"prints the table below, in two pieces. {rule}. Any tie goes to the smaller "
+                f"prints the table below. {rule}. Any tie goes to the smaller "
                 "tree. Use the numbers as printed."
             ),
             Code(table.printed),

@@ -4,7 +4,8 @@ import pytest
 from pydantic import ValidationError
 
 from prunecv.paths import PROBLEMS
-from prunecv.worked.r_printing import WIDTH, printed_matrix
+from prunecv.worked import r_printing
+from prunecv.worked.r_printing import printed_matrix
 from tests.exercises.pruning_prompts import (
     causes,
     drawn,
@@ -73,14 +74,15 @@ def test_no_range_of_cp_is_asked_for_the_last_row():
     assert len(parts_of("read-rpart", **TABLE | {"xerror": xerror})) == 3
 
 
-def test_columns_are_laid_out_as_r_printed_them_and_wrap_for_a_phone():
+def test_columns_are_laid_out_as_r_printed_them_and_wrap_on_a_narrow_console(monkeypatch):
+    monkeypatch.setattr(r_printing, "WIDTH", 30)
     sample = (PROBLEMS / "outputs" / "printcp_carseats.txt").read_text().splitlines()[-10:]
     columns = list(zip(*rows_of("\n".join(sample)), strict=True))
     names = ["nsplit", "rel error", "xerror", "xstd"]
     lines = printed_matrix(dict(zip(names, columns[1:], strict=True))).splitlines()
     assert [line[1:] for line in lines[:10]] == [line[11:36] for line in sample]
     assert [line[1:] for line in lines[10:]] == [line[36:] for line in sample]
-    assert max(map(len, lines)) <= WIDTH
+    assert max(map(len, lines)) <= 30
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ class BreakEven:
         extra, saved = (f"{max(counts)}-{min(counts)}" for counts in (self.fp, self.fn))
         solved = (
             Formula(f"c={frac(f'{known}({extra})', saved)}{result(self.cost, self.places)}"),
-            Formula(f"C{to_value(self.total(0, self.cost))}", "Check: either tree, at that cost"),
+            *(self._check(at) for at in range(2)),
         )
         verdict = Text(
             f"{'Above' if above else 'Below'} the tie, ",
@@ -121,6 +121,11 @@ class BreakEven:
             Step(CROSSING, (equate,), solved),
             Step(SIDES, (slope,), (verdict, self.figure(self.cost, "Tie"))),
         )
+
+    def _check(self, at: int) -> Formula:
+        cost = frac(short(self.fp_cost * self.extra), self.saved)
+        priced = rf"C={short(self.fp_cost)}\times {self.fp[at]}+{self.fn[at]}\times {cost}"
+        return Formula(priced + to_value(self.total(at, self.cost)), f"Check, {self.names[at]}")
 
     def figure(self, fn_cost: Exact, label: str) -> Plot:
         ends = (0, 2 * fn_cost)

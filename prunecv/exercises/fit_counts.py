@@ -133,7 +133,7 @@ def fits_exercise(prompt: tuple[Text, ...], search: Search) -> Exercise:
 
 
 def nested_exercise(prompt: tuple[Text, ...], search: Search, outer: int, records: int) -> Exercise:
-    asks = "How many trees are fitted for one outer fold, including the one that it scores?"
+    asks = "How many trees are fitted for one outer fold, including the tree scored on it?"
     in_one = _with_refit_part(search, asks, Carry((0,), lambda given: given[0] * search.rounds + 1))
     parts = [_settings_part(search), in_one, _outer_part(search, outer)]
     idea = Text("The whole search, with its refit, is run afresh for each outer fold.")

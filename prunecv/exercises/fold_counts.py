@@ -40,7 +40,7 @@ def _size_parts(records: int, folds: int) -> tuple[NumberPart, NumberPart]:
     dropped = f"{folds} folds of {each} would leave {counted(spare, 'record')} in no fold at all."
     lumped = "That puts all the spare records in one fold, and the folds can be more equal."
     size = count_part(
-        "What is the most records that any fold holds?",
+        "How many records are in the largest fold?",
         largest,
         DEAL,
         [
@@ -65,7 +65,7 @@ def _size_parts(records: int, folds: int) -> tuple[NumberPart, NumberPart]:
 def _training_part(records: int, folds: int) -> NumberPart:
     each, largest = records // folds, _largest(records, folds)
     return count_part(
-        "What is the fewest records that any of the fold trees is fitted to?",
+        "How many records are in the smallest training set?",
         records - largest,
         TRAINING,
         [
@@ -99,7 +99,7 @@ def _training_part(records: int, folds: int) -> NumberPart:
 
 def _rounds_part(folds: int) -> NumberPart:
     return count_part(
-        "How many of the fold trees does any one record help to fit?",
+        "How many of the training sets does each record belong to?",
         folds - 1,
         ROUNDS,
         [
@@ -107,7 +107,7 @@ def _rounds_part(folds: int) -> NumberPart:
             Mistake(
                 "trained-on-held-out",
                 folds,
-                f"There are {folds} trees, but the one that scores the record must not see it.",
+                f"There are {folds} training sets, but a record is held out of one of them.",
             ),
         ],
     )
@@ -133,7 +133,7 @@ def _size_steps(records: int, folds: int) -> tuple[Step, ...]:
     )
     deal = Text("Divide the records by the folds. Any left over go into different folds, one each.")
     outside = Text(
-        "A tree is fitted to every record outside its fold. The largest fold leaves fewest."
+        "A training set is every record outside one fold. The largest fold leaves fewest."
     )
     rounds = Text("Each round holds out one fold, and fits a tree to all the others.")
     return (
@@ -144,9 +144,9 @@ def _size_steps(records: int, folds: int) -> tuple[Step, ...]:
             (rounds,),
             (
                 Text(
-                    "A record is held out once, so it helps to fit ",
+                    "A record is held out once, so it is in ",
                     Math(f"{folds}-1={folds - 1}"),
-                    " of the trees.",
+                    " of the training sets.",
                 ),
             ),
         ),

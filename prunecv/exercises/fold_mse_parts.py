@@ -18,8 +18,10 @@ ALL_SQUARES = "Recover the total of the squared errors"
 LOST_MSE = "Take away the known folds, and divide"
 
 
-def mse_part(terms: Terms, tree: Candidate, residuals: Sequence[Exact]) -> NumberPart:
-    """`residuals` is empty unless the learner has to square them."""
+def mse_part(
+    terms: Terms, tree: Candidate, residuals: Sequence[Exact], training: Exact | None
+) -> NumberPart:
+    """`residuals` is empty unless the learner has to square them. `training` is an MSE."""
     comparison = terms.comparison
     asks = f"What is the CV MSE of the tree with {tree.label}?"
     ask = pooled_part if comparison.average == "pooled" else mean_part
@@ -32,6 +34,9 @@ def mse_part(terms: Terms, tree: Candidate, residuals: Sequence[Exact]) -> Numbe
             "MSE stays in squared units throughout.",
         )
     ]
+    if training is not None:
+        feedback = "That is its training MSE. The CV MSE comes from the held-out folds."
+        slips.append(Mistake("cv-as-training-error", training, feedback, targeted=True))
     if residuals:
         slips += [
             Mistake(

@@ -21,6 +21,11 @@ BARS = "Compare the gap with the error bars"
 def best_mean_part(ranking: Ranking, folds: int, measure: str) -> NumberPart:
     part = setting_mean_part(ranking, ranking.best, folds)
     columns = zip(*(setting.rates for setting in ranking.settings), strict=True)
+
+    def column_name(at: int) -> str:
+        split, fold = divmod(at, folds)
+        return f"fold {fold + 1}" + f" of split {split + 1}" * (ranking.count > folds)
+
     slips = [
         Mistake(
             "wrong-direction",
@@ -32,10 +37,19 @@ def best_mean_part(ranking: Ranking, folds: int, measure: str) -> NumberPart:
             Mistake(
                 "averaged-a-column",
                 mean(column),
-                f"That is a mean down fold {at % folds + 1}, which mixes the settings. "
+                f"That is the mean down {column_name(at)}, which mixes the settings. "
                 "Average along one setting’s row.",
             )
             for at, column in enumerate(columns)
+        ),
+        *(
+            Mistake(
+                "mean-of-another-setting",
+                setting.mean,
+                f"That is the mean for “{setting.label}”, but another setting does better.",
+            )
+            for setting, loss in zip(ranking.settings, ranking.losses, strict=True)
+            if min(ranking.losses) < loss < max(ranking.losses)
         ),
     ]
     asks = f"What is the best mean {measure} of any setting?"
@@ -137,20 +151,21 @@ class Gap:
         )
         asks = (
             f"The best mean has a standard error of {fixed(self.ses[0])}, and the second best of "
-            f"{fixed(self.ses[1])}. What do their ±1 SE bars show? Bars that touch overlap."
+            f"{fixed(self.ses[1])}. What do their ±1 SE bars show? If the bars just touch, "
+            "count them as overlapping."
         )
         return choice(asks, options, BARS, carry)
 
     def bars_step(self) -> Step:
         idea = Text("Two bars overlap if the gap between the means is at most the sum of the SEs.")
         verdict = (
-            "is more, so the bars do not overlap. That is some evidence of a real lead, but not "
-            "proof: the folds share training records."
+            "is more than this sum, so the bars do not overlap. That is some evidence of a real "
+            "lead, but not proof: the folds share training records."
         )
         if self.overlaps:
             verdict = (
-                "is no more, so the bars overlap. That does not make the settings equal. It says "
-                "only that these bars do not settle their order."
+                "is no more than this sum, so the bars overlap. That does not make the settings "
+                "equal. It says only that these bars do not settle their order."
             )
         summed = Formula("+".join(map(fixed, self.ses)) + about(sum(self.ses)), "Sum of the SEs")
         return Step(

@@ -5,11 +5,21 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from prunecv.core.exact import mean, root, total
+from prunecv.core.exact import mean, root, terminates, total
 from prunecv.exercises.fold_parts import places_for_mse
 from prunecv.exercises.model import Carry, Mistake, NumberPart
 from prunecv.worked.blocks import Formula, Math, Row, Sheet, Step, Text
-from prunecv.worked.notation import about, added, approximately, bracketed, fixed, frac, short, term
+from prunecv.worked.notation import (
+    PLACES,
+    about,
+    added,
+    approximately,
+    bracketed,
+    fixed,
+    frac,
+    short,
+    term,
+)
 
 PREDICT = "Refit without the record"
 INFLATE = "Turn a residual into a leave-one-out error"
@@ -68,6 +78,8 @@ def _mse_part(fit: LeftOut, suspects: Sequence[Mistake], carry: Carry) -> Number
         asks=_ASKS_MSE,
         key=fit.mse,
         places=places,
+        # Its fraction would have many digits, and tell the learner nothing.
+        irrational=fit.mse.denominator > 1000,
         step=AVERAGE,
         suspects=[*suspects, *slips],
         carry=carry,
@@ -137,7 +149,7 @@ def residual_part(fit: LeftOut) -> NumberPart:
             Mistake(
                 "shrank-residual",
                 residual * (1 - leverage),
-                f"You probably multiplied by 1 − {shown}. A record pulls the fit toward itself, "
+                f"You probably multiplied by 1 − {shown}. A record pulls the fit towards itself, "
                 "so its error grows when it is left out.",
             ),
         ],
@@ -246,7 +258,8 @@ def average_step(fit: LeftOut) -> Step:
     squares = bracketed(added([fixed(square) for square in fit.squares], 2))
     check = Text(
         f"As a check, the training MSE is lower, at {fixed(fit.training_mse, places)}: each "
-        "record pulls the fit toward itself."
+        "record pulls the fit towards itself."
     )
-    formula = Formula(frac(1, fit.count) + squares + approximately(fit.mse, places))
+    last = about if all(terminates(square, PLACES) for square in fit.squares) else approximately
+    formula = Formula(frac(1, fit.count) + squares + last(fit.mse, places))
     return Step(AVERAGE, (idea,), (formula, check))

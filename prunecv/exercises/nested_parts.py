@@ -123,12 +123,18 @@ def lost_score_part(nesting: Nesting, known: Sequence[OuterFold], places: int) -
                 "winner.",
                 targeted=any(fold.outer_best is not fold.winner for fold in known),
             ),
-            Mistake("inner-for-outer", lost.winner.inner, "That is the winner’s inner mean."),
+            Mistake(
+                "inner-for-outer",
+                lost.winner.inner,
+                "That is the winner’s inner mean.",
+                targeted=True,
+            ),
             Mistake(
                 "estimate-for-fold",
                 nesting.estimate,
                 f"That is the mean over all {len(nesting.folds)} outer folds. This one has a "
                 "score of its own.",
+                targeted=True,
             ),
         ],
     )
@@ -138,7 +144,7 @@ def meaning_part(shuffle: int) -> ChoicePart:
     """`shuffle` seeds the order of the options."""
     options = [
         Option(
-            "How well tuning the depth and then fitting a tree will do on new records.",
+            "How well tuning the depth and then fitting a tree tends to do on new records.",
             "Each outer fold scored the result of a whole search in which it took no part.",
             right=True,
         ),

@@ -44,7 +44,9 @@ def _selected(terms: Terms, cut_off: Exact) -> int | None:
 
 def _size_part(terms: Terms, slips: Sequence[Mistake], cut_off_at: int) -> ChoicePart:
     carry = Carry((cut_off_at,), lambda given: _selected(terms, given[0]))
-    return selection_part(terms, "Which size does the rule select?", slips, carry)
+    part = selection_part(terms, "Which size does the rule select?", slips, carry)
+    # The worst tree is usually the smallest, which is chosen for its size and not for its error.
+    return replace(part, suspects=[slip for slip in part.suspects if slip.name != "highest-error"])
 
 
 def parts_from_table(terms: Terms) -> tuple[Part, ...]:
@@ -109,8 +111,8 @@ def _reach_part(terms: Terms) -> NumberPart:
     smallest, neighbour = comparison.candidates[:2]
     gap = smallest.mean - comparison.best.mean
     return NumberPart(
-        asks="Suppose that the best tree’s SE were different. What is the least SE at which the "
-        f"rule would select {smallest.label}?",
+        asks="Suppose that the best tree’s SE were different. What is the smallest SE at which "
+        f"the rule would select {smallest.label}?",
         key=gap,
         is_rate=True,
         step=REACH,

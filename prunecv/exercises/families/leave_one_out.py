@@ -214,7 +214,10 @@ def _shortcut_part(given: Given) -> ChoicePart:
     reason = "With the splits fixed, nothing can move them. Leaf means are a least-squares fit."
     mistake = "shortcut-denied"
     if given.regrown:
-        procedure, mistake = "the tree is grown again in each round", "shortcut-for-tree"
+        procedure, mistake = (
+            "the tree is grown again each time a record is left out",
+            "shortcut-for-tree",
+        )
         reason = "Here the splits are learned from the records, so they can move when one leaves."
     options = [
         Option(
@@ -241,9 +244,10 @@ def _shortcut_part(given: Given) -> ChoicePart:
         ),
     ]
     asks = (
-        "A shortcut gives LOOCV from one fit and its leverages. Take a tree whose leaves each hold "
-        "several records, and let a record’s leverage be 1 over the size of its leaf. Suppose "
-        f"{procedure}. Is the shortcut exact?"
+        "For least squares, a shortcut gives the LOOCV error from one fit’s residuals and "
+        "leverages. Now think of a new tree, with several records in each leaf, and take a "
+        "record’s leverage to be 1 over the size of its leaf. Suppose that "
+        f"{procedure}. Is the shortcut exact for that tree?"
     )
     return choice(asks, Dice(f"shortcut/{given.shuffle}").shuffled(options), SHORTCUT)
 

@@ -12,7 +12,7 @@ from pydantic.dataclasses import dataclass
 from prunecv.core.exact import terminates
 from prunecv.core.nested import Entry, Nesting, OuterFold
 from prunecv.exercises.dice import Dice
-from prunecv.exercises.family import STRICT, Family
+from prunecv.exercises.family import STRICT, Family, RedrawError
 from prunecv.exercises.fold_draws import Count, Positive
 from prunecv.exercises.fold_parts import places_for_mse
 from prunecv.exercises.fold_stories import regression_opening
@@ -79,6 +79,14 @@ def draw(dice: Dice, case: str) -> Given:
     inner, outer = zip(
         *(_draw_fold(dice, level, count, at) for at in dice.shuffled(winners)), strict=True
     )
+    hidden = dice.between(1, folds) if lost else None
+    # Choosing on the outer scores must go wrong somewhere, or it would earn full marks.
+    if all(
+        inside.index(min(inside)) == outside.index(min(outside))
+        for number, (inside, outside) in enumerate(zip(inner, outer, strict=True), 1)
+        if number != hidden
+    ):
+        raise RedrawError
     measure: Measure = "accuracy"
     if case == "lower-is-better":
         measure = "MSE" if dice.one_in(2) else "error rate"
@@ -93,7 +101,7 @@ def draw(dice: Dice, case: str) -> Given:
         inner=tuple(tuple(map(score, row)) for row in inner),
         outer=tuple(tuple(map(score, row)) for row in outer),
         measure=measure,
-        lost=dice.between(1, folds) if lost else None,
+        lost=hidden,
         shuffle=dice.between(0, 999),
         story=dice.pick(list(STORIES)),
     )
@@ -131,7 +139,10 @@ def pose(given: Given) -> Exercise:
         number = replace(number, suspects=[*number.suspects, *one_setting_slips(nesting)])
     estimate = replace(estimate, working=(*estimate.working, loops_figure(nesting)))
     parts: tuple[Part, ...] = (
-        *map(winner_part, asked),
+        *(
+            replace(winner_part(fold), asks=f"Which depth is chosen for outer fold {fold.name}?")
+            for fold in asked
+        ),
         replace(number, is_rate=given.measure != "MSE"),
         meaning_part(given.shuffle),
     )
@@ -156,18 +167,19 @@ def _opening(given: Given, nesting: Nesting) -> Text:
             f"fold {given.lost} have been lost."
         )
     return Text(
-        f"{opening} It runs nested cross-validation with {len(given.outer)} equal outer folds. As "
-        "each is set aside, every maximum depth is cross-validated on the other records, which "
-        "gives its inner mean. For this exercise, every depth was also refitted to those records "
-        f"and scored on the outer fold. An inner tie goes to the smaller depth.{lost}"
+        f"{opening} It runs nested cross-validation with {len(given.outer)} equal outer folds to "
+        "tune the maximum depth. With one outer fold set aside, an inner cross-validation of the "
+        "other records gives each depth a mean score. A tie goes to the smaller depth. For this "
+        "exercise, a tree of every depth was also fitted to those records and scored on the outer "
+        f"fold.{lost}"
     )
 
 
 def _sheets(given: Given) -> list[Sheet]:
     sheets = []
     for caption, scores, lost in (
-        (f"Inner mean {given.measure}, with each outer fold set aside", given.inner, None),
-        (f"Outer {given.measure}, on the fold that was set aside", given.outer, given.lost),
+        (f"Inner means: {given.measure}, with each outer fold set aside", given.inner, None),
+        (f"Outer scores: {given.measure} on the fold that was set aside", given.outer, given.lost),
     ):
         cells = iter(fixed_alike([Fraction(score) for row in scores for score in row]))
         shown = [[next(cells) for _ in row] for row in scores]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -48,6 +48,11 @@ _AVERAGES = {
     "mean": "The CV MSE follows ISLR’s formula: every fold’s MSE counts equally, whatever the "
     "size of the fold.",
 }
+_SQUARE_FIRST = "Square each residual before you add, and take no square root at the end."
+_SSE_OR_MSE = (
+    "An SSE is a fold’s total, and an MSE is already per record. See which the table holds before "
+    "you add or divide, and take no square root."
+)
 # Each adds up to a number of records that leaves the pooled MSE a short decimal.
 _ROUND_SIZES = ((30, 70, 100), (40, 60, 100), (20, 40, 60, 80), (50, 75, 125), (25, 40, 60))
 
@@ -82,6 +87,8 @@ class Given:
             raise ValueError("an MSE or SSE cannot be negative")
         if any(first < second for first, second in pairwise(self.training)):
             raise ValueError("the training MSE cannot rise as leaves are added")
+        if residuals and self.training:
+            raise ValueError("a training MSE cannot be shown beside residuals")
         if self.lost:
             self._check_lost(self.lost)
 
@@ -152,9 +159,10 @@ def pose(given: Given) -> Exercise:
     if given.lost:
         return _recover(given, terms, opening, given.lost - 1)
     residuals = given.shown == "residuals"
+    training = list(map(Fraction, given.training))
     parts: list[Part] = [
-        mse_part(terms, tree, list(map(Fraction, row)) if residuals else ())
-        for tree, row in zip(trees, given.values, strict=True)
+        mse_part(terms, tree, list(map(Fraction, row)) if residuals else (), fitted)
+        for tree, row, fitted in zip_longest(trees, given.values, training)
     ]
     steps = [_squaring_step(given, comparison)] if residuals else []
     if given.average == "pooled":
@@ -163,15 +171,14 @@ def pose(given: Given) -> Exercise:
     else:
         steps.append(mean_step(terms, trees))
     if len(trees) > 1:
-        parts.append(better_tree_part(terms, list(map(Fraction, given.training))))
+        parts.append(better_tree_part(terms, training))
         steps.append(comparison_step(terms))
     sheet = _residuals_sheet(given, comparison) if residuals else _sheet(given, comparison)
     return Exercise(
         prompt=(Text(opening), sheet),
         parts=tuple(parts),
         steps=tuple(steps),
-        caution="An SSE is a fold’s total, and an MSE is already per record. See which the table "
-        "holds before you add or divide, and take no square root.",
+        caution=_SQUARE_FIRST if residuals else _SSE_OR_MSE,
         link=fold_link(comparison),
         exam=tuple(range(len(trees))),
     )
@@ -189,7 +196,8 @@ def _sheet(given: Given, comparison: Comparison) -> Sheet:
         rows.append(Row((tree.label, *cells, *training)))
     held = "Mean squared error (MSE)" if given.shown == "mse" else "Sum of squared errors (SSE)"
     header = ("", *fold_names(comparison), *["Training MSE"] * bool(given.training))
-    return Sheet(f"{held} in each held-out fold", header, tuple(rows))
+    beside = ", beside the training MSE" * bool(given.training)
+    return Sheet(f"{held} in each held-out fold{beside}", header, tuple(rows))
 
 
 def _residuals_sheet(given: Given, comparison: Comparison) -> Sheet:

@@ -154,7 +154,7 @@ def _opening(given: Given) -> Text:
     if given.margin:
         rule = (
             f"It selects the simplest setting whose mean is within {short(Fraction(given.margin))} "
-            "of the best, bound included. Earlier rows count as simpler."
+            "of the best; a gap of exactly that size qualifies. The rows run from the simplest."
         )
     repeated = ""
     if given.splits > 1:
@@ -236,6 +236,7 @@ FAMILY = Family(
     pose=pose,
     mistakes={
         "averaged-a-column": "Averaged a fold’s column instead of a setting’s row",
+        "mean-of-another-setting": "Gave the mean of a setting that is not the best",
         "outside-the-grid": "Chose a setting that was not in the grid",
         "relative-gap": "Gave a relative gap instead of percentage points",
         "gap-as-decimal": "Gave a gap as a decimal instead of percentage points",

@@ -125,8 +125,8 @@ def _prompt(given: Given, fn_cost: str) -> tuple[Block, ...]:
     story = STORIES[given.story]
     data = f"the {story.records} below" if given.positives else f"{given.records} {story.records}"
     setting = Text(
-        f"{story.opening} It compares two trees by cross-validation on {data}, holding each out "
-        f"once. A positive is {POSITIVES[given.story]}."
+        f"{story.opening} It compares two trees by cross-validation on {data}. "
+        f"A positive is {POSITIVES[given.story]}."
     )
     costs = Text(
         f"A false positive costs {short(Fraction(given.fp_cost))}. {fn_cost} A correct prediction "
@@ -136,11 +136,11 @@ def _prompt(given: Given, fn_cost: str) -> tuple[Block, ...]:
     if not given.positives:
         rows = tuple(Row((tree, str(fp), str(fn))) for tree, fp, fn in counts)
         header = ("", "False positives", "False negatives")
-        return setting, costs, Sheet("Held-out errors, over all the folds", header, rows)
+        return setting, costs, Sheet("Held-out errors, added over the folds", header, rows)
     negatives = given.records - given.positives
     matrices = (
         Sheet(
-            f"{tree}: held-out predictions, over all the folds",
+            f"{tree}: held-out predictions, added over the folds",
             ("", "Actually positive", "Actually negative"),
             (
                 Row(("Predicted positive", str(given.positives - fn), str(fp))),
@@ -179,8 +179,8 @@ def _winner_part(pricing: Pricing) -> ChoicePart:
     # Only one option is wrong, so the likelier cause speaks for it.
     slips = [slip for slip in pricing.choice_slips() if slip.value != comparison.selection.chosen]
     better = "has a lower cost per record"
-    asks = "Which tree is preferred?"
-    return first_best(asks, TREES, comparison.scores, COMPARE, better, slips[:1], (0, 1))
+    part = first_best("", TREES, comparison.scores, COMPARE, better, slips[:1], (0, 1))
+    return replace(part, asks="Which tree is preferred? A tie goes to Tree A.")
 
 
 def _cost_steps(given: Given, pricing: Pricing) -> tuple[Step, Step]:

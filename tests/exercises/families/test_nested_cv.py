@@ -27,6 +27,15 @@ def test_the_catalogue_instance_and_its_mistakes():
     assert verdicts(parts, 3, "0.8167", after=["Depth 4"]) == ["carried"]
 
 
+def test_neither_peeking_nor_copying_the_estimate_earns_the_marks():
+    for paper in papers(SLUG):
+        (header, *_), (_, *outer) = paper.tables
+        pick = max if "accuracy" in paper.prompt else min
+        peeked = [header[row.index(pick(row[1:], key=F))] for row in outer if "?" not in row]
+        assert paper.keys[:-2] != peeked
+        assert paper.keys[-2] != paper.find("exactly #")
+
+
 def test_keys_follow_from_the_prompt():
     for paper in papers(SLUG):
         (header, *inner), (_, *outer) = paper.tables

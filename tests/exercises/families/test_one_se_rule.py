@@ -41,6 +41,11 @@ def test_a_tree_on_the_cut_off_qualifies():
     assert verdicts(parts, 1, "3 leaves", "4 leaves") == ["correct", "excluded-the-bound"]
 
 
+def test_a_smallest_tree_that_just_misses_is_not_taken_for_a_search_for_the_highest_error():
+    parts = posed(SLUG, leaves=[2, 4, 6], percentages=[26, 25, 24], se_percentages=[1, 1, "1.5"])
+    assert verdicts(parts, 1, "4 leaves", "2 leaves") == ["correct", "wrong"]
+
+
 def test_keys_follow_from_the_prompt():
     for paper in papers(SLUG):
         rows = paper.tables[0][1:]

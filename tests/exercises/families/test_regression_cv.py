@@ -34,6 +34,7 @@ def test_a_choice_by_folds_won_or_by_training_is_named_and_own_values_carry():
         "most-folds-won",
         "lowest-training-error",
     ]
+    assert verdicts(parts, 1, "11") == ["cv-as-training-error"]
     assert verdicts(parts, 3, "2 leaves", after=["12"]) == ["carried"]
 
 
@@ -87,6 +88,7 @@ def test_keys_follow_from_the_prompt():
         {"lost": 1, "average": "mean"},
         {"lost": 1, "sizes": [20, 30, 20]},
         {"shown": "residuals"},
+        {"shown": "residuals", "sizes": [1, 2], "training": [5]},
     ],
 )
 def test_unusable_numbers_are_refused(change):

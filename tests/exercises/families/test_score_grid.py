@@ -28,6 +28,13 @@ def test_the_catalogue_instance_and_its_mistakes():
     assert verdicts(parts, 3, equal) == ["overlap-as-equality"]
 
 
+def test_a_mean_that_a_row_and_a_column_share_is_blamed_on_neither():
+    scores = [[".70", ".74"], [".76", ".78"], [".78", ".82"], [".84", ".86"]]
+    parts = posed(SLUG, depths=[3, 5], scores=scores)
+    assert verdicts(parts, 0, "0.77", "0.8") == ["wrong", "wrong"]
+    assert verdicts(posed(SLUG, **INSTANCE), 0, "0.908") == ["mean-of-another-setting"]
+
+
 def test_keys_follow_from_the_prompt():
     for paper in papers(SLUG):
         scores = {}

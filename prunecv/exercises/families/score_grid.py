@@ -154,7 +154,7 @@ def _opening(given: Given) -> Text:
     if given.margin:
         rule = (
             f"It selects the simplest setting whose mean is within {short(Fraction(given.margin))} "
-            "of the best; a gap of exactly that size qualifies. The rows run from the simplest."
+            "of the best; a gap of exactly that size qualifies. Earlier rows are simpler."
         )
     repeated = ""
     if given.splits > 1:

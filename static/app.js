@@ -67,22 +67,61 @@ document.addEventListener("keydown", (event) => {
 });
 
 // A verdict belongs to the answer that it was given for.
-document.addEventListener("input", (event) => {
-  const part = event.target.closest(".part");
-  if (!part) return;
-  part.querySelector(".verdict")?.remove();
-  document.querySelector(".finished")?.remove();
+function dropStaleVerdicts() {
+  for (const checked of document.querySelectorAll('.part [name^="checked-"]')) {
+    const answer = checked.form.elements[checked.name.replace("checked", "part")];
+    if (answer.value === checked.value) continue;
+    checked.closest(".verdict").remove();
+    document.querySelector(".finished")?.remove();
+  }
+}
+
+document.addEventListener("input", dropStaleVerdicts);
+document.addEventListener("htmx:afterSettle", dropStaleVerdicts);
+
+// Answers outlive a reload, or a visit to another page, for as long as the tab does.
+const answersKey = () => `answers:${location.pathname}${location.search}`;
+
+function answersIn(form) {
+  return [...new FormData(form)].filter(([name]) => name.startsWith("part-"));
+}
+
+function keepAnswers() {
+  const form = document.querySelector("form[data-keep]");
+  const answers = form ? answersIn(form) : [];
+  if (answers.length) sessionStorage.setItem(answersKey(), JSON.stringify(answers));
+}
+
+for (const [name, value] of JSON.parse(sessionStorage.getItem(answersKey()) ?? "[]")) {
+  const field = document.querySelector("form[data-keep]")?.elements[name];
+  if (field && !field.value) field.value = value;
+}
+document.addEventListener("input", keepAnswers);
+document.addEventListener("htmx:afterSettle", keepAnswers);
+
+// A reply can replace the button that was pressed after it was asked for. So a press waits its
+// turn, and is then made on whichever button has taken that one's place.
+const presses = [];
+let pressing = false;
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt, triggeringEvent } = event.detail;
+  const button = triggeringEvent?.submitter ?? elt;
+  if (!pressing || !button.matches("form[data-keep] button[name]")) return;
+  event.preventDefault();
+  presses.push({ name: button.name, value: button.value });
 });
 
-// Answers outlive a reload, or a visit to another problem of the set, for as long as the tab does.
-for (const form of document.querySelectorAll("form[data-keep]")) {
-  const key = `answers:${form.dataset.keep}`;
-  for (const [name, value] of JSON.parse(sessionStorage.getItem(key) ?? "[]")) {
-    const field = form.elements[name];
-    if (field && !field.value) field.value = value;
-  }
-  form.addEventListener("input", () => {
-    const answers = [...new FormData(form)].filter(([name]) => name.startsWith("part-"));
-    sessionStorage.setItem(key, JSON.stringify(answers));
-  });
-}
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  if (!detail.elt.matches("form[data-keep], form[data-keep] button")) return;
+  const request = (pressing = detail.xhr);
+  request.addEventListener("loadend", () => setTimeout(() => {
+    if (pressing !== request) return;
+    pressing = false;
+    while (presses.length && !pressing) {
+      const { name, value } = presses.shift();
+      const buttons = [...document.querySelectorAll("form[data-keep] button")];
+      buttons.findLast((button) => button.name === name && button.value === value)?.click();
+    }
+  }));
+});

@@ -76,3 +76,46 @@ function refresh() {
 
 refresh();
 document.addEventListener("htmx:afterSettle", refresh);
+
+// A reply must not undo what was typed while it was on its way.
+let keystrokes = 0;
+let typedMeanwhile = [];
+document.addEventListener("input", () => (keystrokes += 1));
+document.addEventListener("htmx:beforeSend", ({ detail }) => (detail.xhr.keystrokes = keystrokes));
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap || detail.xhr.keystrokes === keystrokes) return;
+  const form = document.getElementById("workspace");
+  const { edit, pasted, corner } = detail.requestConfig.parameters;
+  if (detail.target.id === "result") {
+    typedMeanwhile = answersIn(form);
+  } else if (detail.target === form && edit && edit !== "upload") {
+    // The same edit is asked for again, on the table as it now is.
+    detail.shouldSwap = false;
+    const values = { edit, stay: 1, ...(pasted ? { pasted, corner } : {}) };
+    setTimeout(() => htmx.ajax("post", form.getAttribute("action"), { source: form, values }));
+  }
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  const form = document.getElementById("workspace");
+  for (const [name, value] of typedMeanwhile.splice(0)) {
+    if (form.elements[name]) form.elements[name].value = value;
+  }
+});
+
+// A table too long for a link is kept in the tab instead, so that a reload does not lose it.
+const longKey = `table:${location.pathname}`;
+
+document.addEventListener("htmx:afterSettle", () => {
+  if (location.hash !== "#long") return;
+  const fields = [...new FormData(document.getElementById("workspace"))];
+  const typed = fields.filter(([name]) => name !== "file");
+  sessionStorage.setItem(longKey, new URLSearchParams(typed));
+});
+
+if (location.hash === "#long" && sessionStorage.getItem(longKey)) {
+  const values = new FormData();
+  for (const pair of new URLSearchParams(sessionStorage.getItem(longKey))) values.append(...pair);
+  htmx.ajax("post", location.pathname, { target: "#workspace", swap: "outerHTML", values });
+}

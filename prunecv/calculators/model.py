@@ -9,6 +9,7 @@ from typing import Protocol
 from prunecv.calculators.options import Option, Options
 from prunecv.core.exact import Exact, decimal
 from prunecv.exercises.model import Exercise
+from prunecv.reading.columns import refuse_overflow
 from prunecv.reading.errors import quoted
 from prunecv.reading.tables import Table, read_table
 from prunecv.worked.blocks import Block, Step, Text
@@ -100,8 +101,13 @@ class Source:
     headings: re.Pattern[str]
 
     @cached_property
-    def table(self) -> Table:
+    def as_typed(self) -> Table:
         return read_table(self.text, self.headings)
+
+    @property
+    def table(self) -> Table:
+        refuse_overflow(self.as_typed)
+        return self.as_typed
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from prunecv.core.exact import Exact
 from prunecv.reading.errors import InputError, quoted
-from prunecv.reading.numbers import read_number
+from prunecv.reading.numbers import Marks, read_number
 from prunecv.reading.tables import MAX_MAGNITUDE
 
 
@@ -51,12 +51,12 @@ class Options:
     def __getitem__(self, name: str) -> str:
         return self.texts[name]
 
-    def amount(self, name: str, what: str) -> Exact:
+    def amount(self, name: str, what: str, marks: Marks = "default") -> Exact:
         """`what` names the option at the start of a message, as in "The margin"."""
         if not self[name]:
             raise InputError(f"{what} is missing.")
         try:
-            value = read_number(self[name])
+            value = read_number(self[name], marks)
         except InputError as error:
             raise InputError(f"{what}: {error}") from None
         if not 0 <= value <= MAX_MAGNITUDE:
@@ -67,7 +67,7 @@ class Options:
         """A whole number, or None if the option was left empty."""
         if not self[name]:
             return None
-        value = self.amount(name, what)
+        value = self.amount(name, what, "point")
         if value.denominator != 1 or value < least:
             raise InputError(f"{what} must be a whole number, {least} or more.")
         return value.numerator

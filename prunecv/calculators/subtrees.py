@@ -32,8 +32,8 @@ from prunecv.worked.notation import frac, leaves_label, near, short, to_value
 MAX_SUBTREES = 200
 
 COLUMNS = {
-    "leaves": words(r"leaves|size|terminal nodes|\|T\|"),
-    "risk": words(r"risk|ssr|rss|sse|errors?|misclassified|dev(iance)?"),
+    "leaves": words(r"(number of )?(leaves|terminal nodes)|(tree )?size|\|T\|"),
+    "risk": words(r"(training )?(risk|ssr|rss|sse|errors?|misclassified|dev(iance)?)|R\(T\)"),
 }
 
 

@@ -48,7 +48,7 @@ def _reason(terms: Terms, at: int) -> str:
         if at == selection.chosen:
             return f"It is the {terms.simplest} at or below the cut-off."
         if at in selection.eligible:
-            return f"{label} is within the cut-off, but so is a simpler candidate."
+            return "That one is within the cut-off, but so is a simpler candidate."
         return f"The {terms.score} for {label} is above the cut-off."
     if at not in selection.lowest:
         return f"Another candidate has a lower {terms.score} than {label}."
@@ -68,7 +68,7 @@ def _other_average(terms: Terms) -> list[Mistake]:
     else:
         name = "pooled-for-mean"
         cause = f"the pooled {terms.rate}, in which the large folds have the most say"
-    feedback = f"{other.chosen.label} wins on {cause}. Here the {terms.score} decides."
+    feedback = f"That is the winner on {cause}. Here the {terms.score} decides."
     return [Mistake(name, other.selection.chosen, feedback, targeted=True)]
 
 
@@ -79,7 +79,7 @@ def _minimum_slips(terms: Terms) -> list[Mistake]:
         Mistake(
             "ignored-tie-rule",
             at,
-            f"{comparison.candidates[at].label} does reach the lowest {terms.score}, but not "
+            f"That one does reach the lowest {terms.score}, but not "
             f"alone. A tie goes to the {terms.tie_winner}.",
             targeted=True,
         )
@@ -94,7 +94,7 @@ def _minimum_slips(terms: Terms) -> list[Mistake]:
         Mistake(
             "near-tie-as-tie",
             at,
-            f"{comparison.candidates[at].label} comes close to the lowest {terms.score}, but "
+            f"That one comes close to the lowest {terms.score}, but "
             "close is not tied. The tie rule is for exactly equal values.",
             targeted=True,
         )
@@ -109,14 +109,14 @@ def _one_se_slips(terms: Terms) -> list[Mistake]:
         Mistake(
             "stopped-at-minimum",
             selection.best,
-            f"{terms.comparison.best.label} has the lowest {terms.score}, which is only where the "
-            "one-SE rule starts. Look for simpler candidates under the cut-off.",
+            f"That one has the lowest {terms.score}, which is only where the "
+            "one-SE rule starts. Look for simpler candidates within the cut-off.",
             targeted=selection.best != selection.chosen,
         ),
         Mistake(
             "largest-within-one-se",
             selection.eligible[-1],
-            "That is the most complex candidate under the cut-off. The rule favours simplicity.",
+            "That is the most complex candidate within the cut-off. The rule favours simplicity.",
         ),
     ]
 
@@ -138,7 +138,7 @@ def _misreadings(terms: Terms) -> list[Mistake]:
         if comparison.measure == "errors":
             shown = f"{candidate.losses[fold]}/{comparison.sizes[fold]}"
         feedback = (
-            f"{candidate.label} has the best single fold, {shown} in fold {fold + 1}. One fold "
+            f"That one has the best single fold, {shown} in fold {fold + 1}. One fold "
             "can be lucky, so the choice rests on all of them."
         )
         slips.append(Mistake("best-single-fold", luckiest[0], feedback))

@@ -110,7 +110,8 @@ def _doubtful_cell(
     if unclear:
         return unclear[0]
     are_codes = len(numbers) <= _FEW_NUMBERS and all(map(float.is_integer, numbers.values()))
-    return None if are_codes else words[0]
+    spreadsheet_errors = [cell for cell in words if cell.startswith("#")]
+    return next(iter(spreadsheet_errors), None) if are_codes else words[0]
 
 
 def as_kind(column: Column, kind: Kind, marks: Marks) -> Column:
@@ -168,6 +169,8 @@ def _read_numbers(
 
 
 def _read_number(cell: str, marks: Marks) -> float:
+    if marks == "default" and ("$" in cell or "£" in cell):
+        marks = "point"  # "$1,143" is in the thousands.
     if _PLAIN[marks].fullmatch(cell):
         value = float(cell.replace(",", "."))
     elif len(cell) > _FLOAT_DIGITS and cell.isdigit():

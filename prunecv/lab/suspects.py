@@ -15,6 +15,7 @@ _ID_NAME = re.compile(
     rf"(?i:(?:.*[\W_])?(?:id|uuid|guid)|id[\W_].*|{ROW_NAMES}|unnamed: 0|row[\W_]?(?:names?)?)"
     r"|.*[a-z](?:ID|Id)"
 )
+_NUMBERED = re.compile(r".*[\W_](?:no|nr|num|number)\.?", re.IGNORECASE)
 _FOLD_NAME = re.compile(r"(?:cv|k)?[\W_]?folds?[\W_]?(?:id|no|number)?", re.IGNORECASE)
 _FEWEST_FOR_AN_ID = 10
 _NEARLY_ALL = 0.9
@@ -31,6 +32,7 @@ def is_identifier(column: Column) -> bool:
     if (column.stated and column.kind == "number") or len(present) < _FEWEST_FOR_AN_ID:
         return False
     named = bool(_ID_NAME.fullmatch(column.name))
+    named |= bool(_NUMBERED.fullmatch(column.name)) and column.distinct == len(present)
     if column.kind == "number" and not (named and (present % 1 == 0).all()):
         return False
     distinct = column.distinct

@@ -15,10 +15,11 @@ _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES = 12
 _SAMPLE_CHARACTERS = 4_000
 _STATED_SEPARATOR = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
-_COMMENT = re.compile(r"^(?:#(?: .*)?|```\w*)$", re.MULTILINE)
+_COMMENT = re.compile(r"^(?:#(?: [^,;\t|\n]*)?|```\w*)$", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r'[,;\t|"\n\r]|^[#`]')
 _SPACED_CELL = re.compile(
-    r'"[^"]*"|(?:outer )?fold \d+|fold size|\d+ lea(?:f|ves)\b|\S+(?: %)?', re.IGNORECASE
+    r'"[^"]*"|(?:outer )?fold \d+|fold size|number of leaves|\d+ lea(?:f|ves)\b|\S+(?: %)?',
+    re.IGNORECASE,
 )
 
 

@@ -12,9 +12,14 @@ def words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern.replace(" ", "[ _-]"), re.IGNORECASE)
 
 
-SUMMARY = words(r"(total|sum|mean|average|avg|pooled|overall|se|sd|std|rank|train(ing)?)( .*)?")
+SUMMARY = words(
+    r"(totals?|sum|all|mean|average|avg|pooled|overall|se|sd|std|standard|rank|train(ing)?|test)"
+    r"( \D.*)?|cv( \D.*)?|xerror|xstd"
+)
+SUMMARY_ROW = words(r"totals?|sum|mean|average|overall")
+SIZE = words(r"((fold|held out|number of|#) ?)?(sizes?|n|records)( in the fold)?:?")
 REMARKS = words(r"notes?|remarks?|comments?|description")
-SPELLED_LEAVES = words(r"(\d{1,9}) lea(?:f|ves)")
+SPELLED_LEAVES = re.compile(r"(\d{1,9})(?:[ _-]lea(?:f|ves)| ?\(\D+\))", re.IGNORECASE)
 MAX_LEAVES = 1_000_000
 
 
@@ -26,15 +31,25 @@ def without_remarks(table: Table) -> Table:
 
 
 def find_columns(table: Table, roles: Mapping[str, re.Pattern[str]]) -> Sequence[int]:
-    """Each role's column, by its heading. Failing that, the unclaimed columns go by their order."""
-    found = {role: table.find_column(pattern) for role, pattern in roles.items()}
-    missing = [role for role, column in found.items() if column is None]
-    spare = [at for at in range(len(table.header)) if at not in found.values()]
-    if missing and len(spare) != len(missing):
-        raise InputError(
-            f"No column is headed “{missing[0]}”. The header should be: {', '.join(roles)}."
-        )
-    return [spare.pop(0) if column is None else column for column in found.values()]
+    """Each role's column, by its heading. Only a table with no header goes by their order."""
+    if not any(table.header) and len(table.header) == len(roles):
+        return range(len(roles))
+    columns = []
+    for role, pattern in roles.items():
+        if (column := table.find_column(pattern)) is None:
+            raise InputError(
+                f"No column is headed “{role}”. The header should be: {', '.join(roles)}."
+            )
+        columns.append(column)
+    return columns
+
+
+def refuse_overflow(table: Table) -> None:
+    """A cell beyond the header is most often half of a number that a separator has cut in two."""
+    if any(table.header) and not table.header[-1]:
+        row = next(row for row in table.body if table.rows[row][-1])
+        advice = "Head its column, or look for a number with a separator in it."
+        raise table.fault(row, len(table.header) - 1, f"this cell has no heading. {advice}")
 
 
 def with_columns(table: Table, roles: Mapping[str, re.Pattern[str]], what: str, most: int) -> Table:

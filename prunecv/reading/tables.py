@@ -181,26 +181,34 @@ def _find_start(rows: Sequence[Sequence[str]], headings: re.Pattern[str]) -> tup
     counts = [len(row) - row.count("") for row in rows]
     widths = Counter(count for count in counts if count > 1)
     usual = max(widths, key=lambda count: (widths[count], count), default=1)
+    narrow: list[int] = []
     worded: list[int] = []
     numbered: list[int] = []
     for at, row in enumerate(rows):
         cells = [cell for cell in row if cell]
+        full = len(cells) >= usual - (not row[0])
         wide = len(cells) >= max(usual - 1, min(usual, 2))
-        if wide and (any(map(headings.fullmatch, cells)) or _numbers_its_columns(row)):
+        has_number = any(map(is_number, cells))
+        known = sum(1 for cell in cells if headings.fullmatch(cell))
+        if (known or _numbers_its_columns(row)) and full and not (narrow and has_number):
             return at, True
-        if any(map(is_number, cells)):
+        if not full and (known > 1 or (known and wide)):
+            narrow.append(at)  # The header, if the rows overflow it, or else a title.
+        elif has_number:
             numbered.append(at)
             if len(cells) >= usual and is_number(cells[-1]):
                 break
         elif wide:
             worded.append(at)
-    if worded:
-        return max(worded, key=lambda at: counts[at]), True
+    if narrow or worded:
+        return max(narrow or worded, key=lambda at: counts[at]), True
     return (numbered[0] if numbered else 0), False
 
 
 def _numbers_its_columns(row: Sequence[str]) -> bool:
-    """Whether the row is a label followed by 1, 2, 3 and so on."""
+    """Whether the row is 1, 2, 3 and so on, after a word such as "tree" and not a name like A."""
     numbers = [cell for cell in row[1:] if cell]
     counted = [str(number) for number in range(1, len(numbers) + 1)]
-    return len(numbers) > 1 and numbers == counted and not is_number(row[0])
+    corner = row[0].casefold()
+    is_word = corner.isalpha() and len(corner) > 3 and corner != "size"
+    return len(numbers) > 1 and numbers == counted and (is_word or not corner)

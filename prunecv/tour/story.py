@@ -51,8 +51,11 @@ class Story:
             if experiment.test
             else ""
         )
+        origin = f"Pruned from {leaves_label(experiment.tree.leaves)} by the {rule}."
+        if experiment.refit.leaves == experiment.tree.leaves:
+            origin = f"The {rule} keeps the whole tree."
         return (
-            f"Pruned from {leaves_label(experiment.tree.leaves)} by the {rule}. Its CV "
+            f"{origin} Its CV "
             f"{self.error} is {figure(experiment.curve.errors[experiment.chosen])}{tested}."
         )
 
@@ -119,7 +122,7 @@ class Story:
         idle = f" Splits that save no {risk} go even at α = 0, which leaves {sequence.leaves[-1]}."
         return Text(
             f"Each α picks the subtree with the lowest score, {risk} + α × leaves. As α rises the "
-            f"weakest links go first, which gives {counted(len(sequence), 'nested tree')}.",
+            f"weakest links go first, giving a sequence of {counted(len(sequence), 'tree')}.",
             idle if sequence.leaves[-1] < self.experiment.tree.leaves else "",
         )
 

@@ -73,7 +73,8 @@ def read_attempt(exercise: Exercise, form: Mapping[str, str]) -> Attempt:
     numbers = range(1, len(exercise.parts) + 1)
     typed = [form.get(f"part-{number}", "") for number in numbers]
     answered = any(f"part-{number}" in form for number in numbers)
-    act = form.get("act", "all" if answered and not {"edit", "example"} & {*form} else "")
+    submitted = form.get("edit", "calculate") == "calculate" and "example" not in form
+    act = form.get("act", "all" if answered and submitted else "")
     views = []
     for number, part, text, verdict in zip(
         numbers, exercise.parts, typed, mark(exercise.parts, typed), strict=True

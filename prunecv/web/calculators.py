@@ -1,8 +1,9 @@
 """The calculators' one route. They store nothing, so they need no token."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
+from zlib import crc32
 
 from flask import (
     Blueprint,
@@ -68,6 +69,8 @@ def show(slug: str) -> ResponseReturnValue:
         # A script may post the table and put the options in the address.
         fields = CombinedMultiDict([request.form, request.args]) if request.args else request.form
     draft = read_draft(calculator, fields)
+    if "stay" in fields:  # The learner is typing, and the focus stays with them.
+        draft = replace(draft, focus="")
     outcome = _calculate(calculator, draft)
     if wants_json():
         if not {"table", "file", "example"} & {*fields, *request.files}:
@@ -83,7 +86,7 @@ def _calculate(calculator: Calculator, draft: Draft) -> Outcome:
     outcome = Outcome()
     source = calculator.source(draft.text)
     try:
-        outcome.table = source.table if calculator.layout.row else None
+        outcome.table = source.as_typed if calculator.layout.row else None
         outcome.result = calculator.solve(source, Options.read(calculator.options, draft.options))
     except InputError as error:
         outcome.error = error
@@ -103,6 +106,7 @@ def _page_reply(
     calculator: Calculator, draft: Draft, outcome: Outcome, fields: Mapping[str, str]
 ) -> Response:
     link = _link(calculator, draft)
+    fields = _still_valid(draft, fields)
     if link and not is_htmx() and fields.get("edit") == "calculate" and not _answers(fields):
         return make_response(redirect(link, 303))
     _work(draft, outcome, fields)
@@ -120,6 +124,7 @@ def _page_reply(
         outcome=outcome,
         link=link,
         invalid=invalid,
+        subject=_subject(draft) if outcome.attempt else "",
         grid=grid if grid and grid.fits and not draft.as_text else None,
         # While the table is unreadable or the result is shown, the learner's answers wait here.
         kept=[] if outcome.attempt else _answers(fields),
@@ -129,8 +134,21 @@ def _page_reply(
         reply.headers["HX-Retarget"] = "#result" if live else "#workspace"
         # Typing replaces the address. A button's edit adds one, so that Back undoes it.
         header = "HX-Replace-Url" if live else "HX-Push-Url"
-        reply.headers[header] = link or request.script_root + request.path
+        reply.headers[header] = link or f"{request.script_root}{request.path}#long"
     return reply
+
+
+def _subject(draft: Draft) -> str:
+    """A fingerprint of the calculation that "let me try first" asks about."""
+    return f"{crc32(repr((draft.text, draft.options)).encode()):x}"
+
+
+def _still_valid(draft: Draft, fields: Mapping[str, str]) -> Mapping[str, str]:
+    """Hints and the solution close when the calculation changes; a new table clears answers too."""
+    if "act" in fields or "subject" not in fields or fields["subject"] == _subject(draft):
+        return fields
+    stale = ("solved", "hints", *(("part-", "checked-") if draft.is_new else ()))
+    return {name: fields[name] for name in fields if not name.startswith(stale)}
 
 
 def _link(calculator: Calculator, draft: Draft) -> str | None:

@@ -17,7 +17,8 @@ from prunecv.web.grid import Grid, cell_id
 class Draft:
     """What was sent, before it is read. `grid` is set if the text came from the grid's cells.
 
-    `problem` is an upload or paste that failed and left the table as it was.
+    `problem` is an upload or paste that failed and left the table as it was. A table `is_new`
+    if it has replaced another whole.
     """
 
     text: str
@@ -25,6 +26,7 @@ class Draft:
     grid: Grid | None = None
     as_text: bool = False
     trying: bool = False
+    is_new: bool = False
     focus: str = ""
     problem: InputError | None = None
 
@@ -48,9 +50,11 @@ def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
             return _load(draft, example)
     try:
         if upload := request.files.get("file"):
-            return replace(draft, text=read_file(upload.read(HAND_SIZED.size + 1)), grid=None)
-        if edit == "upload":
-            raise InputError("Choose a file first, and then press Upload.")
+            return replace(
+                draft, text=read_file(upload.read(HAND_SIZED.size + 1)), grid=None, is_new=True
+            )
+        if edit == "upload" or fields.get("file"):
+            raise InputError("Choose a file, and then press Upload.")
         if edit.startswith("grow=") and calculator.layout.grow:
             table = calculator.source(draft.text).table
             grid = Grid(calculator.layout.grow(table, edit.removeprefix("grow=")))
@@ -73,16 +77,16 @@ def read_draft(calculator: Calculator, fields: MultiDict[str, str]) -> Draft:
 
 def _load(draft: Draft, example: Example) -> Draft:
     options = {name: example.options.get(name, "") for name in draft.options}
-    return replace(draft, text=example.table, options=options, grid=None)
+    return replace(draft, text=example.table, options=options, grid=None, is_new=True)
 
 
 def _paste(calculator: Calculator, draft: Draft, grid: Grid, text: str, corner: str) -> Draft:
     """A whole table replaces the grid. A block of values goes where it was pasted."""
-    whole = corner == "cell-0-0"
-    if not corner.startswith("cell-0-"):
-        with suppress(InputError):
-            whole = any(map(calculator.headings.fullmatch, calculator.source(text).table.header))
-    if whole:
-        return replace(draft, text=text, grid=None, focus="cell-0-0")
+    with suppress(InputError):
+        table = calculator.source(text).as_typed
+        headed = any(map(calculator.headings.fullmatch, table.header))
+        at_corner = corner == "cell-0-0" and (headed or table.separator not in ("", ","))
+        if len(table.header) > 1 and (at_corner or (headed and not corner.startswith("cell-0-"))):
+            return replace(draft, text=text, grid=None, focus="cell-0-0", is_new=True)
     grid = grid.with_block(text, corner, calculator.layout)
     return replace(draft, text=grid.text, grid=grid, focus=corner)

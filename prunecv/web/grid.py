@@ -8,7 +8,7 @@ from html import escape
 from markupsafe import Markup
 
 from prunecv.calculators.model import Layout, NewColumn
-from prunecv.reading.cells import join_cells, split_cells
+from prunecv.reading.cells import join_cells
 from prunecv.reading.errors import InputError, Place
 from prunecv.reading.tables import Table
 
@@ -85,7 +85,10 @@ class Grid:
 
     def with_block(self, text: str, corner: str, layout: Layout) -> "Grid":
         """The grid with a pasted block laid over it, from the cell whose id is `corner`."""
-        block, _ = split_cells(text)
+        # A spreadsheet separates cells by tabs alone: commas and spaces are part of a cell.
+        block = [
+            [cell.strip() for cell in line.split("\t")] for line in text.rstrip("\r\n").splitlines()
+        ]
         places = [(row, column) for row in range(len(self.rows)) for column in range(self.width)]
         top, left = next((place for place in places if cell_id(*place) == corner), (0, 0))
         height, width = top + len(block), left + max(map(len, block), default=0)

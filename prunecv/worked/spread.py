@@ -3,7 +3,7 @@
 from prunecv.core.exact import decimal, root, rounded
 from prunecv.core.folds import Candidate
 from prunecv.worked.blocks import Block, Formula, Math, Step, Text
-from prunecv.worked.notation import about, added, bracketed, frac, places_for, term
+from prunecv.worked.notation import added, approximately, bracketed, frac, places_for, term
 
 STANDARD_ERROR = "Find the standard error"
 
@@ -27,11 +27,11 @@ def standard_error_step(candidate: Candidate, scores: str, places: int, remark: 
     working: list[Block] = [
         Formula(
             rf"s^2\approx {frac(1, count - 1)}{bracketed(squares)}"
-            + about(variance, places_for([variance]) + 2),
+            + approximately(variance, places_for([variance]) + 2),
             candidate.label,
         ),
         Formula(
-            rf"\mathrm{{SE}}=\frac{{s}}{{\sqrt{{K}}}}\approx {quotient}{about(se, places)}",
+            rf"\mathrm{{SE}}=\frac{{s}}{{\sqrt{{K}}}}\approx {quotient}{approximately(se, places)}",
             candidate.label,
         ),
     ]

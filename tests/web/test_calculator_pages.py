@@ -99,7 +99,7 @@ def test_a_table_too_long_for_a_link_says_so(client):
     table += "".join(f"\n{size}" + ",123" * 20 for size in range(1, 101))
     reply = client.post(FOLDS, data={"table": table, "edit": "type"}, headers=HTMX)
     assert "too long for a link" in reply.text
-    assert reply.headers["HX-Replace-Url"] == FOLDS
+    assert reply.headers["HX-Replace-Url"] == FOLDS + "#long"
 
 
 @pytest.mark.parametrize(
@@ -113,12 +113,22 @@ def test_a_table_too_long_for_a_link_says_so(client):
             {"pasted": "5\t6\r\n7\t0,5\r\n", "corner": "cell-3-2"},
             "leaves,fold 1,fold 2,fold 3\nsize,10,30,\n4,1,8,\n2,1,5,6\n,,7,0,5",
         ),
+        (
+            {"pasted": "0,5\n1,000\n", "corner": "cell-2-1"},
+            "leaves,fold 1,fold 2\nsize,10,30\n4,0,5,8\n2,1,000,9",
+        ),
+        (
+            {"pasted": "Tree A\nTree B", "corner": "cell-2-0"},
+            "leaves,fold 1,fold 2\nsize,10,30\nTree A,1,8\nTree B,1,9",
+        ),
         ({"pasted": "Leaves\tx\nn\t5\n2\t1", "corner": "cell-2-1"}, "Leaves,x\nn,5\n2,1"),
     ],
 )
 def test_the_grid_can_be_edited(client, fields, expected):
     reply = client.post(FOLDS, data={**GRID, **fields})
     assert ",".join(cells(reply)) == expected.replace("\n", ",")
+    width = len(expected.splitlines()[0].split(","))
+    assert f'name="width" value="{width}"' in reply.text
 
 
 def test_trying_first_hides_the_result_and_keeps_answers_through_an_error(client):
@@ -181,3 +191,15 @@ def test_rubbish_in_any_cell_or_option_never_breaks_the_page(client, calculator,
         assert "<img" not in reply.text
     as_json = client.post(f"/calculators/{calculator.slug}", data=fields, headers=JSON)
     assert as_json.status_code in (200, 422)
+
+
+def test_the_solution_closes_when_the_table_changes(client):
+    page = client.post(FOLDS, data={**GRID, "try": "1", "act": "solution"}).text
+    state = {"try": "1", "solved": "1", "part-1": "0.77"}
+    state["subject"] = re.search(r'name="subject" value="(\w+)"', page)[1]
+    same, edited, example = (
+        client.post(FOLDS, data={**GRID, **state, **more}).text
+        for more in ({"edit": "type"}, {"edit": "type", "average": "mean"}, {"example": "tie"})
+    )
+    assert ['id="solution"' in text for text in (same, edited, example)] == [True, False, False]
+    assert ['value="0.77"' in text for text in (same, edited, example)] == [True, True, False]

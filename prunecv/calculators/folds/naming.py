@@ -11,9 +11,9 @@ from prunecv.reading.numbers import is_number
 from prunecv.reading.tables import Table
 from prunecv.worked.notation import leaves_label
 
-_PENALTY = words(r"(ccp )?alphas?|α|cp|penalty")
+_PENALTY = words(r"(penalty |ccp )?(alphas?|α)( values?)?|cp|penalty")
 _SPELLED_PENALTY = re.compile(r"(?:alpha|α) ?= ?(.+)", re.IGNORECASE)
-_OTHER_PARAMETER = words(r"(max ?)?depth|n?splits?|lambda|k")
+_OTHER_PARAMETER = words(r"(max ?)?depth|n?splits?|lambda|k|min.*")
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,19 @@ def read_names(table: Table, rows: Sequence[int]) -> Naming:
         names, ordering = [f"{symbol} = {name}" for name in names], "alpha"
     elif _OTHER_PARAMETER.fullmatch(heading):
         names = [f"{heading} {name}" for name in names]
-    elif all(SPELLED_LEAVES.fullmatch(name) or is_number(name) for name in names):
+    elif heading.lower() == "leaves" and _partly_numbered(names):
+        row = next(row for row, name in zip(rows, names, strict=True) if not _is_size(name))
+        raise table.fault(row, 0, "give its number of leaves, as the other candidates do.")
+    elif all(map(_is_size, names)):
         keys = ranks = leaves = counts = [leaf_count(table, row, 0) for row in rows]
         names, ordering = [leaves_label(count) for count in counts], "leaves"
     table.refuse_repeats(rows, 0, keys, "candidate")
     return Naming(names, leaves, ordering, tuple(sorted(range(len(rows)), key=ranks.__getitem__)))
+
+
+def _is_size(name: str) -> bool:
+    return bool(SPELLED_LEAVES.fullmatch(name)) or is_number(name)
+
+
+def _partly_numbered(names: Sequence[str]) -> bool:
+    return any(map(_is_size, names)) and not all(map(_is_size, names))

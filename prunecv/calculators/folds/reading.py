@@ -1,29 +1,25 @@
 """A table of candidates by folds, into checked numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
+from prunecv.calculators.folds.arranging import by_candidate, find_rows, only_folds
 from prunecv.calculators.folds.costs import read_mistaken, with_kinds_in_names
 from prunecv.calculators.folds.naming import read_names
 from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact
 from prunecv.core.folds import Candidate, Measure, Ordering, is_per_record, summarise
 from prunecv.exercises.fold_costs import Costs, Mistaken
-from prunecv.reading.columns import SUMMARY, without_remarks, words
+from prunecv.reading.columns import without_remarks, words
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.tables import Table
+from prunecv.worked.notation import counted
 
-MAX_FOLDS = 100
-MAX_CANDIDATES = 200
 MAX_FOLD_SIZE = 10_000_000
 
 
-HEADINGS = words(r"leaves|terminal nodes|candidates?|folds?|fold ?\d+|alpha|α")
-_NAMES = words(r"leaves|terminal nodes|candidates?|tree|model|name|(ccp )?alpha|α|cp")
-_FOLD = words(r"(fold ?)?\d+")
-_SIZE = words(r"((fold|held out) )?(sizes?|n|records)( in the fold)?:?")
-_SUMMARY_ROW = words(r"total|sum")
+HEADINGS = words(r"(number of )?leaves|terminal nodes|candidates?|folds?|fold ?\d+|alpha|α")
 
 
 @dataclass(frozen=True)
@@ -46,13 +42,12 @@ class FoldTable:
 
 def read_folds(table: Table, measure: Measure, costs: Costs | None = None) -> FoldTable:
     notes = []
-    table = _names_first(without_remarks(table))
-    if _has_folds_as_rows(table):
-        table = table.transposed()
+    table = by_candidate(without_remarks(table))
+    if table.turned:
         notes.append("The folds were read from the rows, and the candidates from the columns.")
-    table = _only_folds(with_kinds_in_names(table) if costs else table)
+    table = only_folds(with_kinds_in_names(table) if costs else table)
     columns = range(1, len(table.header))
-    table, rows, size_row = _find_rows(table, 2 if costs else 1)
+    table, rows, size_row = find_rows(table, 2 if costs else 1)
     if size_row is None and not is_per_record(measure):
         raise InputError(
             "The fold sizes are missing. Add a row that starts with “size” and gives each fold’s "
@@ -81,62 +76,6 @@ def read_folds(table: Table, measure: Measure, costs: Costs | None = None) -> Fo
     )
 
 
-def _names_first(table: Table) -> Table:
-    header = table.header
-    if not header[0].lower().startswith("fold") or not _FOLD.fullmatch(header[0]):
-        return table
-    named = table.find_column(_NAMES)
-    if named is None:
-        raise table.fault(0, 0, "the first column must name the candidates, and this is a fold.")
-    return table.keeping([named, *(at for at in range(len(header)) if at != named)])
-
-
-def _has_folds_as_rows(table: Table) -> bool:
-    corner, *headings = table.header
-    labels = [row[0] for row in table.rows[1:]]
-    if any(map(_SIZE.fullmatch, labels)) or not labels:
-        return False
-    if any(map(_SIZE.fullmatch, headings)):
-        return True
-    if all(label.lower().startswith("fold") for label in labels):
-        return True
-    counted = [str(number) for number in range(1, len(labels) + 1)]
-    return (
-        corner.lower() == "fold" and labels == counted and not all(map(_FOLD.fullmatch, headings))
-    )
-
-
-def _only_folds(table: Table) -> Table:
-    columns = range(1, len(table.header))
-    if not columns:
-        raise InputError(
-            "The table has only one column. Put the candidates in the first, and a fold in each "
-            "of the others, separated by commas, semicolons or tabs."
-        )
-    folds = [column for column in columns if not SUMMARY.fullmatch(table.header[column])]
-    if not folds and len(columns) > 1:
-        raise table.fault(0, 2, "the columns are all summaries. Keep just the CV error.")
-    if len(folds) > MAX_FOLDS:
-        raise InputError(f"There are {len(folds)} folds, and the limit is {MAX_FOLDS}.")
-    return table.keeping([0, *folds]) if 0 < len(folds) < len(columns) else table
-
-
-def _find_rows(table: Table, rows_each: int) -> tuple[Table, list[int], int | None]:
-    """The table, noting any row of totals as left out; the candidates' rows; and the size row."""
-    size_rows = [row for row in table.body if _SIZE.fullmatch(table.rows[row][0])]
-    if len(size_rows) > 1:
-        raise table.fault(size_rows[1], 0, "the fold sizes are given a second time.")
-    totals = [row for row in table.body if _SUMMARY_ROW.fullmatch(table.rows[row][0])]
-    rows = [row for row in table.body if row not in size_rows and row not in totals]
-    if (count := len(rows) // rows_each) > MAX_CANDIDATES:
-        raise InputError(f"There are {count:,} candidates, and the limit is {MAX_CANDIDATES}.")
-    if not rows:
-        raise InputError("There is no candidate yet. Add a row with its leaves and its errors.")
-    if totals:
-        table = replace(table, left_out=(*table.left_out, *(table.rows[at][0] for at in totals)))
-    return table, rows, next(iter(size_rows), None)
-
-
 def _fold_name(table: Table, column: int) -> str:
     name = table.header[column][:40] or str(column)
     return f"Fold {name}" if name.isdigit() else name[0].upper() + name[1:]
@@ -163,7 +102,7 @@ def _values(
     for column, size in zip(columns, sizes, strict=True):
         count = table.count(row, column, "an error count", advice)
         if count > size:
-            problem = f"{count:,} errors are more than the {size:,} records in this fold."
+            problem = f"{count:,} errors are more than the {counted(size, 'record')} in this fold."
             raise table.fault(row, column, problem)
         counts.append(count)
     return counts

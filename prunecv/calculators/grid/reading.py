@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact, mean
 from prunecv.core.folds import Candidate, summarise
-from prunecv.reading.columns import SUMMARY, check_rows, without_remarks, words
+from prunecv.reading.columns import SIZE, SUMMARY, SUMMARY_ROW, check_rows, without_remarks, words
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.numbers import is_number, read_number
 from prunecv.reading.tables import Table
@@ -16,9 +16,9 @@ MAX_FOLDS = 100
 MAX_SPLITS = 50
 MAX_SCORES = 20_000
 
-FOLD = words(r"(fold|f|k|cv) ?\d+|\d+|split\d+ test score")
+FOLD = words(r"(fold|k|cv) ?\d+|\d+|split\d+ test score")
 _SPLIT = words("split|repeat|repetition")
-_SECOND = words(r"((fit|run|training) ?)?(time|seconds)\b.*|cost|memory|leaves|nodes")
+_SECOND = words(r"((fit|run|training) ?)?(time|seconds)\b.*|memory|leaves|nodes")
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,10 @@ def read_grid(table: Table, second: str) -> ScoreGrid:
     columns = _find_columns(table, second)
     by_setting: dict[tuple[Exact | str, ...], list[int]] = {}
     for row in table.body:
+        first = table.rows[row][columns.parameters[0]]
+        if SIZE.fullmatch(first) or SUMMARY_ROW.fullmatch(first):
+            problem = "this row is not a setting. Remove it, or use the fold calculator for sizes."
+            raise table.fault(row, columns.parameters[0], problem)
         key = tuple(_identity(table.text(row, column)) for column in columns.parameters)
         by_setting.setdefault(key, []).append(row)
     splits = _split_names(table, columns.split)
@@ -108,6 +112,8 @@ def _find_columns(table: Table, second_name: str) -> _Columns:
             "No column names the settings. Add one, such as “depth”, before the folds."
         )
     seconds = [at for at in others if _SECOND.fullmatch(header[at])]
+    if seconds and seconds[0] == 0 and header[0].lower() in ("leaves", "nodes"):
+        del seconds[0]  # In the first column, a tree's size is what is being tuned.
     if second_name:
         named = [at for at in others if header[at].casefold() == second_name.casefold()]
         if not named and second_name.lower() != "none":

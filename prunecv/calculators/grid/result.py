@@ -72,9 +72,9 @@ class GridResult:
         if tuning.rule == "best":
             over = f" over {len(tuning.grid.splits)} splits" if len(tuning.grid.splits) > 1 else ""
             rivals = tuning.selection.lowest[1:]
-            tie = (
-                f" It ties with {working.labels(tuning, rivals)}, and is simpler." if rivals else ""
-            )
+            tie = ""
+            if rivals:
+                tie = f" It ties with {working.labels(tuning, rivals)}, and ranks as simpler."
             return f"It has the {tuning.extreme} mean score{over}, {mean}.{tie}"
         within = "one SE" if tuning.rule == "one-se" else short(tuning.margin)
         return (

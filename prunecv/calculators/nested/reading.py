@@ -16,8 +16,8 @@ MAX_OUTER_FOLDS = 100
 COLUMNS = {
     "outer fold": words("(outer )?fold"),
     "setting": words("setting|candidate|model"),
-    "inner": words("inner( mean| score| cv)?"),
-    "outer": words("outer( score)?|test( score)?"),
+    "inner": words("(mean )?inner(?! fold)( .*)?"),
+    "outer": words("outer(?! fold)( .*)?|test( .*)?"),
 }
 
 

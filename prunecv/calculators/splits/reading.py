@@ -13,7 +13,7 @@ MAX_CLASSES = 20
 MAX_COUNT = 10_000_000
 
 _SPLIT, _SIDE = words("split|candidate"), words("side|child|branch|node")
-_TOTAL = words("n|size|records")
+_TOTAL = words("n|size|records|count")
 
 
 def read_splits(table: Table) -> tuple[Table, list[Split]]:

@@ -184,7 +184,7 @@ def _size_part(given: Given, terms: Terms) -> ChoicePart:
     by_training = Mistake(
         "lowest-training-error",
         closest_fit,
-        f"{comparison.candidates[closest_fit].label} has the lowest training error, as the "
+        "That size has the lowest training error, as the "
         "largest tree always does. Only held-out records show how a tree does on new ones.",
         targeted=closest_fit not in comparison.selection.lowest,
     )

@@ -1,10 +1,12 @@
 """A data set's pages: the story, the studies, and their downloads."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
-from flask import Response, abort, make_response, redirect, render_template, request
+from flask import Response, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from prunecv.jobs.folder import Status
 from prunecv.lab import InputError, Settings
@@ -29,9 +31,12 @@ def _run(source: Source, page: str, fields: forms.Fields) -> Run | None:
         abort(404)
     study = STUDIES.get(page)
     numbers = study.numbers(fields) if study else {}
-    if "target" in fields:
-        return Run(source, forms.read_form(fields), study, numbers)
-    return Run(source, source.bundled.settings, study, numbers) if source.bundled else None
+    if "target" not in fields:
+        if not source.bundled:
+            return None
+        presets = forms.as_fields(source.bundled.settings).to_dict(flat=False)
+        fields = MultiDict(presets | fields.to_dict(flat=False))
+    return Run(source, forms.read_form(fields), study, numbers)
 
 
 def _linked(name: str, page: str) -> Run:
@@ -123,10 +128,13 @@ def _story_values(story: Story) -> dict[str, Any]:
     }
 
 
-def piece(name: str, page: str, piece: str) -> str:
-    """The part of the story that a control changes."""
-    experiment = _finished(name, page)
-    return render_template(f"lab/{piece}.html", **_story_values(Story(experiment)))
+def piece(name: str, page: str, piece: str) -> Response:
+    """The part of the story that a control changes. The address then holds the control too."""
+    story = Story(_finished(name, page))
+    reply = make_response(render_template(f"lab/{piece}.html", **_story_values(story)))
+    query = urlencode(list(request.args.items(multi=True)))
+    reply.headers["HX-Replace-Url"] = f"{url_for('.show', name=name, page=page)}?{query}"
+    return reply
 
 
 def cancel(name: str, page: str) -> ResponseReturnValue:

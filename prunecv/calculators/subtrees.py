@@ -22,7 +22,7 @@ from prunecv.calculators.options import Option, Options
 from prunecv.core.exact import Exact
 from prunecv.core.pruning import Reign, Subtree, best_subtree, reigns
 from prunecv.exercises.model import Exercise, Part
-from prunecv.exercises.pruning_parts import breakpoint_part, score_part, winner_part
+from prunecv.exercises.pruning.pruning_parts import breakpoint_part, score_part, winner_part
 from prunecv.reading.columns import leaf_count, with_columns, words
 from prunecv.reading.errors import InputError
 from prunecv.worked import pruning

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from prunecv.exercises.fold_costs import Mistaken
+from prunecv.exercises.validation.fold_costs import Mistaken
 from prunecv.reading.errors import quoted
 from prunecv.reading.tables import Table
 

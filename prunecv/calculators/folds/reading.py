@@ -10,7 +10,7 @@ from prunecv.calculators.folds.naming import read_names
 from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact
 from prunecv.core.folds import Candidate, Measure, Ordering, is_per_record, summarise
-from prunecv.exercises.fold_costs import Costs, Mistaken
+from prunecv.exercises.validation.fold_costs import Costs, Mistaken
 from prunecv.reading.columns import without_remarks, words
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.tables import Table

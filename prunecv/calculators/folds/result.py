@@ -17,11 +17,11 @@ from prunecv.calculators.model import (
 from prunecv.calculators.options import Options
 from prunecv.core.folds import Average, Comparison, Measure, Rule
 from prunecv.core.selection import Tie
-from prunecv.exercises.fold_costs import Costs, Pricing
-from prunecv.exercises.fold_parts import mean_part, pooled_part, refit_part
 from prunecv.exercises.model import Carry, Exercise, NumberPart, Part
-from prunecv.exercises.selection_part import minimum_of, selection_part
-from prunecv.exercises.spread_parts import Best, first_within, one_se_parts
+from prunecv.exercises.validation.fold_costs import Costs, Pricing
+from prunecv.exercises.validation.fold_parts import mean_part, pooled_part, refit_part
+from prunecv.exercises.validation.selection_part import minimum_of, selection_part
+from prunecv.exercises.validation.spread_parts import Best, first_within, one_se_parts
 from prunecv.reading.errors import InputError
 from prunecv.worked import fold_averages, fold_choice, fold_displays
 from prunecv.worked.blocks import Block, Step, Text

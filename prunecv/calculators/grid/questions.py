@@ -4,9 +4,9 @@ from prunecv.calculators.grid import working
 from prunecv.calculators.grid.tuning import Tuning
 from prunecv.calculators.model import MOST_ASKED
 from prunecv.core.selection import by_allowance
-from prunecv.exercises.grid_parts import setting_mean_part, setting_part
 from prunecv.exercises.model import Carry, Exercise, Part
-from prunecv.exercises.spread_parts import Best, first_within, one_se_parts
+from prunecv.exercises.tuning.grid_parts import setting_mean_part, setting_part
+from prunecv.exercises.validation.spread_parts import Best, first_within, one_se_parts
 from prunecv.worked.blocks import Text
 
 

@@ -16,7 +16,7 @@ from prunecv.exercises.model import (
     Exercise,
     Part,
 )
-from prunecv.exercises.nested_parts import estimate_part, winner_part
+from prunecv.exercises.tuning.nested_parts import estimate_part, winner_part
 from prunecv.worked.blocks import Aside, Row, Sheet, Step, Text
 from prunecv.worked.nested import loops_figure, nested_steps
 from prunecv.worked.notation import (

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from prunecv.calculators.output.model import Choice, Entry, Output, literal, safely_between
-from prunecv.exercises.output_parts import cv_tree_size_slips
+from prunecv.exercises.pruning.output_parts import cv_tree_size_slips
 from prunecv.reading.r_output import CvTree
 from prunecv.worked.blocks import Text
 from prunecv.worked.notation import fixed, leaves_label, near

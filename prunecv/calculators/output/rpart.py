@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from prunecv.calculators.output.model import Choice, Entry, Output, literal, safely_between
 from prunecv.core.exact import Exact
-from prunecv.exercises.output_parts import absolute_part, rpart_size_slips
+from prunecv.exercises.pruning.output_parts import absolute_part, rpart_size_slips
 from prunecv.reading.r_output import CpTable
 from prunecv.worked.blocks import Block, Text
 from prunecv.worked.notation import fixed, leaves_label, places_for, short

@@ -19,8 +19,8 @@ from prunecv.calculators.options import Options
 from prunecv.calculators.splits.reading import read_splits
 from prunecv.core.impurity import Criterion
 from prunecv.core.selection import lowest
-from prunecv.exercises.impurity_parts import node_part, preference_part, split_part
 from prunecv.exercises.model import Exercise, Part
+from prunecv.exercises.trees.impurity_parts import node_part, preference_part, split_part
 from prunecv.worked.blocks import Block, Cell, Row, Sheet, Step, Text
 from prunecv.worked.figures import Segment, Strips, Tone
 from prunecv.worked.impurity import CRITERIA, Gauge, Split, nodes_step, reduction_step, weights_step

@@ -16,7 +16,7 @@ from prunecv.calculators.model import (
 from prunecv.calculators.options import Option, Options
 from prunecv.calculators.weakest_link.reading import node_table, read_tree, split_leaf
 from prunecv.exercises.model import Exercise, Part
-from prunecv.exercises.pruning_parts import first_cut_part, second_cut_part, strength_part
+from prunecv.exercises.pruning.pruning_parts import first_cut_part, second_cut_part, strength_part
 from prunecv.reading.columns import words
 from prunecv.reading.errors import InputError
 from prunecv.worked.blocks import Block, Row, Sheet, Text

@@ -12,7 +12,7 @@ from prunecv.core.pruning import Subtree, best_subtree, reigns
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
 from prunecv.exercises.model import ChoicePart, Exercise, Mistake, NumberPart, Option, choice
-from prunecv.exercises.pruning_draws import (
+from prunecv.exercises.pruning.pruning_draws import (
     Amount,
     Measure,
     SubtreeTable,
@@ -22,7 +22,7 @@ from prunecv.exercises.pruning_draws import (
     exactly,
     risks_along,
 )
-from prunecv.exercises.pruning_parts import breakpoint_part, hand_places
+from prunecv.exercises.pruning.pruning_parts import breakpoint_part, hand_places
 from prunecv.exercises.stories import STORIES
 from prunecv.worked.blocks import Row, Sheet, Step, Strong, Text
 from prunecv.worked.notation import fixed, leaves_label, listed, near, short

@@ -9,7 +9,11 @@ from pydantic.dataclasses import dataclass
 from prunecv.core.folds import Comparison
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.fold_draws import (
+from prunecv.exercises.model import ChoicePart, Exercise, Option, choice
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.tuning.procedure_order import pose_order
+from prunecv.exercises.tuning.procedures import Effect, Estimate, Fault, procedures
+from prunecv.exercises.validation.fold_draws import (
     Leaves,
     Percentages,
     check_leaves,
@@ -18,10 +22,6 @@ from prunecv.exercises.fold_draws import (
     draw_leaves,
     fold_link,
 )
-from prunecv.exercises.model import ChoicePart, Exercise, Option, choice
-from prunecv.exercises.procedure_order import pose_order
-from prunecv.exercises.procedures import Effect, Estimate, Fault, procedures
-from prunecv.exercises.stories import STORIES, StoryName
 from prunecv.worked.blocks import Items, Row, Sheet, Step, Strong, Text
 from prunecv.worked.notation import percent, percents
 

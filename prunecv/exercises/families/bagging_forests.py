@@ -9,13 +9,13 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from prunecv.core.exact import mean
-from prunecv.exercises.bagging_questions import HALF, out_of_bag, voting
-from prunecv.exercises.bootstrap_questions import inclusion, standard_error
 from prunecv.exercises.dice import Dice
+from prunecv.exercises.ensembles.bagging_questions import HALF, out_of_bag, voting
+from prunecv.exercises.ensembles.bootstrap_questions import inclusion, standard_error
+from prunecv.exercises.ensembles.forest_questions import withholding
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.forest_questions import withholding
 from prunecv.exercises.model import Exercise
-from prunecv.exercises.tree_settings import SETTINGS, Amount, SettingName
+from prunecv.exercises.trees.tree_settings import SETTINGS, Amount, SettingName
 
 Sample = Annotated[tuple[int, ...], Field(min_length=2, max_length=10)]
 

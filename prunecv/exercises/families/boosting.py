@@ -10,7 +10,8 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from prunecv.core.exact import mean, total
-from prunecv.exercises.boosting_parts import (
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.ensembles.boosting_parts import (
     ALGORITHM,
     CAUTION,
     Boosted,
@@ -19,12 +20,11 @@ from prunecv.exercises.boosting_parts import (
     residual_step,
     shrink_step,
 )
-from prunecv.exercises.boosting_rounds import two_rounds
-from prunecv.exercises.dice import Dice
+from prunecv.exercises.ensembles.boosting_rounds import two_rounds
 from prunecv.exercises.family import STRICT, Family
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.tree_settings import SETTINGS, Amount, SettingName
-from prunecv.exercises.tree_walks import MISREADINGS, WALK, WALK_IDEA, Fitted
+from prunecv.exercises.trees.tree_settings import SETTINGS, Amount, SettingName
+from prunecv.exercises.trees.tree_walks import MISREADINGS, WALK, WALK_IDEA, Fitted
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
 from prunecv.worked.drawn_tree import DrawnTree, Reading
 from prunecv.worked.notation import counted, equals, frac, short, term

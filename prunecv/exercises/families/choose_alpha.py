@@ -9,13 +9,12 @@ from typing import Annotated
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from prunecv.exercises.alpha_draws import draw_fold_errors, draw_fold_leaves
-from prunecv.exercises.alpha_parts import alpha_part, error_part, size_part
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.fold_draws import Leaves, Sizes, draw_sizes
 from prunecv.exercises.model import CalculatorLink, Exercise
-from prunecv.exercises.pruning_draws import (
+from prunecv.exercises.pruning.alpha_draws import draw_fold_errors, draw_fold_leaves
+from prunecv.exercises.pruning.alpha_parts import alpha_part, error_part, size_part
+from prunecv.exercises.pruning.pruning_draws import (
     Amounts,
     draw_breakpoints,
     draw_inside,
@@ -27,6 +26,7 @@ from prunecv.exercises.pruning_draws import (
     subtrees_of,
 )
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import Leaves, Sizes, draw_sizes
 from prunecv.worked.alpha_choice import AlphaSearch, search_steps
 from prunecv.worked.blocks import Cell, Row, Sheet, Text
 from prunecv.worked.notation import leaves_label, listed, short

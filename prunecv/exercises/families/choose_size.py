@@ -13,7 +13,9 @@ from prunecv.core.folds import Comparison, summarise
 from prunecv.core.selection import lowest
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import (
+from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, Option, Part, choice
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import (
     Counts,
     Leaves,
     Percentages,
@@ -26,10 +28,8 @@ from prunecv.exercises.fold_draws import (
     draw_sizes,
     fold_link,
 )
-from prunecv.exercises.fold_parts import pooled_part, refit_part
-from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, Option, Part, choice
-from prunecv.exercises.selection_part import selection_part
-from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_parts import pooled_part, refit_part
+from prunecv.exercises.validation.selection_part import selection_part
 from prunecv.worked.blocks import Row, Sheet, Step, Text
 from prunecv.worked.fold_averages import division_step, totals_step
 from prunecv.worked.fold_choice import MEANING, comparison_step, meaning_step, refit_step, tie_step

@@ -9,7 +9,6 @@ from pydantic.dataclasses import dataclass
 
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.impurity_parts import preference_part, sharpened, split_part
 from prunecv.exercises.model import (
     CalculatorLink,
     Carry,
@@ -21,8 +20,9 @@ from prunecv.exercises.model import (
     Part,
     choice,
 )
-from prunecv.exercises.split_draws import ENTROPY, GINI, draw_splits, misclassified
-from prunecv.exercises.tree_settings import SETTINGS, SettingName
+from prunecv.exercises.trees.impurity_parts import preference_part, sharpened, split_part
+from prunecv.exercises.trees.split_draws import ENTROPY, GINI, draw_splits, misclassified
+from prunecv.exercises.trees.tree_settings import SETTINGS, SettingName
 from prunecv.worked.blocks import Block, Formula, Step, Strong, Text
 from prunecv.worked.drawn_tree import DrawnTree
 from prunecv.worked.figures import Diagram

@@ -8,12 +8,17 @@ from pydantic.dataclasses import dataclass
 
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fit_counts import Search, budget_exercise, fits_exercise, nested_exercise
-from prunecv.exercises.fold_counts import sizes_exercise, stratified_exercise
-from prunecv.exercises.fold_draws import Positive
-from prunecv.exercises.fold_stories import POSITIVES
 from prunecv.exercises.model import Exercise
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fit_counts import (
+    Search,
+    budget_exercise,
+    fits_exercise,
+    nested_exercise,
+)
+from prunecv.exercises.validation.fold_counts import sizes_exercise, stratified_exercise
+from prunecv.exercises.validation.fold_draws import Positive
+from prunecv.exercises.validation.fold_stories import POSITIVES
 from prunecv.worked.blocks import Text
 from prunecv.worked.notation import listed
 

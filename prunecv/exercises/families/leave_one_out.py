@@ -9,14 +9,14 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from prunecv.core.exact import mean, terminates
-from prunecv.exercises import left_out
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import Count, Positive
-from prunecv.exercises.fold_stories import regression_opening
-from prunecv.exercises.left_out import LeftOut
 from prunecv.exercises.model import Carry, ChoicePart, Exercise, Option, choice
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation import left_out
+from prunecv.exercises.validation.fold_draws import Count, Positive
+from prunecv.exercises.validation.fold_stories import regression_opening
+from prunecv.exercises.validation.left_out import LeftOut
 from prunecv.worked.blocks import Row, Sheet, Step, Text
 from prunecv.worked.notation import short
 

@@ -13,18 +13,18 @@ from prunecv.core.exact import terminates
 from prunecv.core.nested import Entry, Nesting, OuterFold
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import Count, Positive
-from prunecv.exercises.fold_parts import places_for_mse
-from prunecv.exercises.fold_stories import regression_opening
 from prunecv.exercises.model import CalculatorLink, Exercise, Part
-from prunecv.exercises.nested_parts import (
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.tuning.nested_parts import (
     estimate_part,
     lost_score_part,
     meaning_part,
     one_setting_slips,
     winner_part,
 )
-from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import Count, Positive
+from prunecv.exercises.validation.fold_parts import places_for_mse
+from prunecv.exercises.validation.fold_stories import regression_opening
 from prunecv.worked.blocks import Row, Sheet, Text
 from prunecv.worked.fold_displays import fixed_alike
 from prunecv.worked.nested import loops_figure, lost_score_step, nested_steps

@@ -13,9 +13,9 @@ from prunecv.core.exact import terminates, total
 from prunecv.core.impurity import Counts
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.impurity_parts import node_part, sharpened
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.tree_settings import SETTINGS, SettingName
+from prunecv.exercises.trees.impurity_parts import node_part, sharpened
+from prunecv.exercises.trees.tree_settings import SETTINGS, SettingName
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Text
 from prunecv.worked.impurity import Gauge, definition, node_formula
 from prunecv.worked.impurity_extremes import extremes_step

@@ -12,7 +12,9 @@ from pydantic.dataclasses import dataclass
 from prunecv.core.folds import Candidate, Comparison, summarise
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import (
+from prunecv.exercises.model import Exercise
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import (
     Leaves,
     Percentages,
     Positive,
@@ -21,10 +23,13 @@ from prunecv.exercises.fold_draws import (
     draw_leaves,
     fold_link,
 )
-from prunecv.exercises.model import Exercise
-from prunecv.exercises.one_se_parts import parts_from_folds, parts_from_table, reach_step
-from prunecv.exercises.spread_draws import band_of, draw_fold_errors, draw_gaps, draw_places
-from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.one_se_parts import parts_from_folds, parts_from_table, reach_step
+from prunecv.exercises.validation.spread_draws import (
+    band_of,
+    draw_fold_errors,
+    draw_gaps,
+    draw_places,
+)
 from prunecv.worked.blocks import Row, Sheet, Step, Text
 from prunecv.worked.figures import Plot
 from prunecv.worked.fold_choice import comparison_step, one_se_step

@@ -9,7 +9,9 @@ from prunecv.core.exact import terminates, total
 from prunecv.core.folds import Comparison, summarise
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import (
+from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import (
     Counts,
     Positive,
     Sizes,
@@ -18,9 +20,7 @@ from prunecv.exercises.fold_draws import (
     draw_sizes,
     fold_link,
 )
-from prunecv.exercises.fold_parts import pooled_part
-from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_parts import pooled_part
 from prunecv.worked.blocks import Formula, Math, Row, Sheet, Step, Text
 from prunecv.worked.fold_averages import check_step, division_step, totals_step
 from prunecv.worked.fold_displays import fold_names, given_sheet

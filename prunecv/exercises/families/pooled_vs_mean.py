@@ -8,7 +8,9 @@ from pydantic.dataclasses import dataclass
 from prunecv.core.folds import Average, Comparison, summarise
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import (
+from prunecv.exercises.model import Carry, ChoicePart, Exercise, Option, choice
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import (
     Counts,
     Sizes,
     check_errors,
@@ -16,10 +18,8 @@ from prunecv.exercises.fold_draws import (
     draw_sizes,
     fold_link,
 )
-from prunecv.exercises.fold_parts import mean_part, pooled_part
-from prunecv.exercises.model import Carry, ChoicePart, Exercise, Option, choice
-from prunecv.exercises.selection_part import minimum_of, selection_part
-from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_parts import mean_part, pooled_part
+from prunecv.exercises.validation.selection_part import minimum_of, selection_part
 from prunecv.worked.blocks import Block, Step, Strong, Text
 from prunecv.worked.fold_averages import check_step, division_step, mean_step, totals_step
 from prunecv.worked.fold_choice import COMPARISON

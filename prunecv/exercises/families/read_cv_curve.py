@@ -9,11 +9,10 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from prunecv.exercises.dice import Dice
-from prunecv.exercises.error_curves import Curves, curves_exercise
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.fold_draws import Positive
 from prunecv.exercises.model import Exercise
-from prunecv.exercises.pruning_draws import (
+from prunecv.exercises.pruning.error_curves import Curves, curves_exercise
+from prunecv.exercises.pruning.pruning_draws import (
     Amount,
     Amounts,
     Measure,
@@ -26,8 +25,9 @@ from prunecv.exercises.pruning_draws import (
     opening,
     risks_along,
 )
+from prunecv.exercises.pruning.tree_output import FOLDS, cv_tree_exercise, summary_exercise
 from prunecv.exercises.stories import STORIES, StoryName
-from prunecv.exercises.tree_output import FOLDS, cv_tree_exercise, summary_exercise
+from prunecv.exercises.validation.fold_draws import Positive
 
 
 @dataclass(frozen=True, config=STRICT)

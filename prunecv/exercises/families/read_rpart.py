@@ -8,10 +8,10 @@ from prunecv.core.exact import Exact, root, terminates
 from prunecv.core.selection import Selection
 from prunecv.exercises.family import Family
 from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.output_parts import absolute_part, rpart_size_slips
-from prunecv.exercises.pruning_draws import opening
-from prunecv.exercises.pruning_parts import hand_places
-from prunecv.exercises.rpart_table import RpartTable, draw_table
+from prunecv.exercises.pruning.output_parts import absolute_part, rpart_size_slips
+from prunecv.exercises.pruning.pruning_draws import opening
+from prunecv.exercises.pruning.pruning_parts import hand_places
+from prunecv.exercises.pruning.rpart_table import RpartTable, draw_table
 from prunecv.worked.blocks import Block, Code, Formula, Step, Strong, Text
 from prunecv.worked.figures import Level, Plot, Point, Series
 from prunecv.worked.fold_choice import ONE_SE

@@ -11,17 +11,23 @@ from pydantic.dataclasses import dataclass
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
 from prunecv.exercises.model import Exercise
-from prunecv.exercises.tree_draws import (
+from prunecv.exercises.trees.tree_draws import (
     draw_inside,
     draw_on_threshold,
     draw_pinwheel,
     draw_tree,
     draw_values,
 )
-from prunecv.exercises.tree_leaves import Trained, summarising
-from prunecv.exercises.tree_regions import check_regions, crossings, first_split, lines, matching
-from prunecv.exercises.tree_settings import SETTINGS, Amount, SettingName
-from prunecv.exercises.tree_walks import Fitted, predicting, rank_order, ranking
+from prunecv.exercises.trees.tree_leaves import Trained, summarising
+from prunecv.exercises.trees.tree_regions import (
+    check_regions,
+    crossings,
+    first_split,
+    lines,
+    matching,
+)
+from prunecv.exercises.trees.tree_settings import SETTINGS, Amount, SettingName
+from prunecv.exercises.trees.tree_walks import Fitted, predicting, rank_order, ranking
 from prunecv.worked.drawn_tree import DrawnTree
 
 Asked = Literal[

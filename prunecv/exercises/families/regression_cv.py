@@ -13,7 +13,9 @@ from prunecv.core.exact import terminates, total
 from prunecv.core.folds import Average, Comparison, Measure, summarise
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.fold_draws import (
+from prunecv.exercises.model import Exercise, Part
+from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import (
     LeafCount,
     Positive,
     Sizes,
@@ -22,16 +24,14 @@ from prunecv.exercises.fold_draws import (
     draw_sizes,
     fold_link,
 )
-from prunecv.exercises.fold_mse_parts import (
+from prunecv.exercises.validation.fold_mse_parts import (
     better_tree_part,
     lost_mse_parts,
     lost_mse_steps,
     mse_part,
 )
-from prunecv.exercises.fold_squares import draw_mses, draw_residuals, draw_training
-from prunecv.exercises.fold_stories import regression_opening
-from prunecv.exercises.model import Exercise, Part
-from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_squares import draw_mses, draw_residuals, draw_training
+from prunecv.exercises.validation.fold_stories import regression_opening
 from prunecv.worked.blocks import Formula, Row, Sheet, Step, Text
 from prunecv.worked.fold_averages import check_step, division_step, mean_step, totals_step
 from prunecv.worked.fold_choice import comparison_step

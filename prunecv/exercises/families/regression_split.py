@@ -14,7 +14,7 @@ from prunecv.core.exact import mean, total
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
 from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, NumberPart
-from prunecv.exercises.tree_settings import SETTINGS, Amount, SettingName
+from prunecv.exercises.trees.tree_settings import SETTINGS, Amount, SettingName
 from prunecv.worked.blocks import Block, Row, Sheet, Text
 from prunecv.worked.cuts import (
     MEANS,

@@ -15,12 +15,12 @@ from prunecv.core.folds import summarise
 from prunecv.core.selection import lowest
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_draws import Count, Positive
-from prunecv.exercises.grid_gaps import Gap, best_mean_part
-from prunecv.exercises.grid_parts import setting_part
 from prunecv.exercises.model import CalculatorLink, Carry, ChoicePart, Exercise, Mistake, Part
-from prunecv.exercises.spread_parts import first_within
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.tuning.grid_gaps import Gap, best_mean_part
+from prunecv.exercises.tuning.grid_parts import setting_part
+from prunecv.exercises.validation.fold_draws import Count, Positive
+from prunecv.exercises.validation.spread_parts import first_within
 from prunecv.worked.blocks import Row, Sheet, Text
 from prunecv.worked.fold_displays import fixed_alike
 from prunecv.worked.notation import short

@@ -7,10 +7,10 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from prunecv.exercises.dice import Dice
+from prunecv.exercises.ensembles.statement_pairs import Pair, bank
 from prunecv.exercises.exam import CHOICES
 from prunecv.exercises.family import MAX_SEED, STRICT, Family
 from prunecv.exercises.model import Exercise, Option, choice
-from prunecv.exercises.statement_pairs import Pair, bank
 from prunecv.reading.errors import quoted
 from prunecv.worked.blocks import Items, Step, Strong, Text
 

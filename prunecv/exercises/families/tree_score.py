@@ -10,9 +10,8 @@ from prunecv.core.exact import Exact, terminates
 from prunecv.core.pruning import Subtree, best_subtree
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.fold_draws import Positive
 from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, NumberPart, Part
-from prunecv.exercises.pruning_draws import (
+from prunecv.exercises.pruning.pruning_draws import (
     RISKS,
     Amount,
     Measure,
@@ -24,8 +23,14 @@ from prunecv.exercises.pruning_draws import (
     exactly,
     risks_along,
 )
-from prunecv.exercises.pruning_parts import hand_places, misscored_winners, score_part, winner_part
+from prunecv.exercises.pruning.pruning_parts import (
+    hand_places,
+    misscored_winners,
+    score_part,
+    winner_part,
+)
 from prunecv.exercises.stories import STORIES
+from prunecv.exercises.validation.fold_draws import Positive
 from prunecv.worked.blocks import Block, Formula, Step, Text
 from prunecv.worked.notation import equals, frac, leaves_label, short, to_value
 from prunecv.worked.pruning import score_lines, scores_step, winner_step

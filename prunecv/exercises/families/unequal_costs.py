@@ -9,12 +9,8 @@ from pydantic import Field
 from pydantic.dataclasses import dataclass
 
 from prunecv.core.folds import Comparison, summarise
-from prunecv.exercises.break_even import BreakEven
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family, RedrawError
-from prunecv.exercises.fold_costs import Costs, Mistaken, Pricing
-from prunecv.exercises.fold_draws import Count, Positive
-from prunecv.exercises.fold_stories import POSITIVES
 from prunecv.exercises.model import (
     CalculatorLink,
     ChoicePart,
@@ -24,6 +20,10 @@ from prunecv.exercises.model import (
     first_best,
 )
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.break_even import BreakEven
+from prunecv.exercises.validation.fold_costs import Costs, Mistaken, Pricing
+from prunecv.exercises.validation.fold_draws import Count, Positive
+from prunecv.exercises.validation.fold_stories import POSITIVES
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
 from prunecv.worked.notation import equals, fixed, frac, places_for, result, short
 

@@ -12,8 +12,8 @@ from pydantic.dataclasses import dataclass
 from prunecv.core.pruning import RiskTree, pruning_sequence
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, Family
-from prunecv.exercises.fold_draws import Count
-from prunecv.exercises.link_trees import (
+from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, NumberPart, Part
+from prunecv.exercises.pruning.link_trees import (
     Shape,
     children_of,
     draw_classes,
@@ -21,15 +21,15 @@ from prunecv.exercises.link_trees import (
     draw_risks,
     draw_shape,
 )
-from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, NumberPart, Part
-from prunecv.exercises.pruning_draws import Amounts, exactly, opening
-from prunecv.exercises.pruning_parts import (
+from prunecv.exercises.pruning.pruning_draws import Amounts, exactly, opening
+from prunecv.exercises.pruning.pruning_parts import (
     first_cut_part,
     hand_places,
     second_cut_part,
     strength_part,
 )
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import Count
 from prunecv.worked.blocks import Formula, Row, Sheet, Step, Text
 from prunecv.worked.figures import Diagram
 from prunecv.worked.links import Pruning, cut_title, drawing, pruning_steps

@@ -7,8 +7,8 @@ from functools import cached_property
 from prunecv.core.exact import mean, rounded
 from prunecv.core.folds import Candidate
 from prunecv.exercises.dice import Dice
-from prunecv.exercises.grid_parts import setting_mean_part
 from prunecv.exercises.model import Carry, ChoicePart, Mistake, NumberPart, Option, choice
+from prunecv.exercises.tuning.grid_parts import setting_mean_part
 from prunecv.worked.blocks import Formula, Step, Text
 from prunecv.worked.figures import Interval, Intervals
 from prunecv.worked.notation import PLACES, about, fixed, near

@@ -14,9 +14,9 @@ from prunecv.core.exact import Exact
 from prunecv.core.pruning import Subtree
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT
-from prunecv.exercises.fold_draws import Leaves, Positive
 from prunecv.exercises.model import CalculatorLink
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import Leaves, Positive
 from prunecv.worked.blocks import Row, Sheet
 from prunecv.worked.notation import short
 from prunecv.worked.r_printing import formatted

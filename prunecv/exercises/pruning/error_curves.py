@@ -7,7 +7,7 @@ from fractions import Fraction
 from prunecv.core.exact import Exact
 from prunecv.core.selection import lowest
 from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.pruning_parts import hand_places
+from prunecv.exercises.pruning.pruning_parts import hand_places
 from prunecv.worked.blocks import Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Plot, Point, Series
 from prunecv.worked.notation import leaves_label, short

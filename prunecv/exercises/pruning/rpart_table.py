@@ -14,8 +14,7 @@ from prunecv.core.exact import decimal, root, rounded
 from prunecv.core.selection import Selection, by_allowance, by_minimum
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import STRICT, RedrawError
-from prunecv.exercises.fold_draws import Counts, Positive
-from prunecv.exercises.pruning_draws import (
+from prunecv.exercises.pruning.pruning_draws import (
     Amount,
     Measure,
     check_counts,
@@ -27,6 +26,7 @@ from prunecv.exercises.pruning_draws import (
     risks_along,
 )
 from prunecv.exercises.stories import STORIES, StoryName
+from prunecv.exercises.validation.fold_draws import Counts, Positive
 from prunecv.worked.r_printing import formatted, printed_matrix
 
 Relative = Annotated[Decimal, Field(ge=0, le=10, decimal_places=6)]

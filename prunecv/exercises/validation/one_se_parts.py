@@ -7,8 +7,8 @@ from fractions import Fraction
 from prunecv.core.exact import Exact, root
 from prunecv.core.folds import Candidate
 from prunecv.exercises.model import Carry, ChoicePart, Mistake, NumberPart, Part
-from prunecv.exercises.selection_part import selection_part
-from prunecv.exercises.spread_parts import Best, first_within, one_se_parts
+from prunecv.exercises.validation.selection_part import selection_part
+from prunecv.exercises.validation.spread_parts import Best, first_within, one_se_parts
 from prunecv.worked.blocks import Formula, Step, Text
 from prunecv.worked.fold_choice import ONE_SE
 from prunecv.worked.fold_terms import Terms

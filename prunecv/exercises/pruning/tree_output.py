@@ -6,9 +6,9 @@ from fractions import Fraction
 from prunecv.core.exact import Exact
 from prunecv.core.selection import lowest
 from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.output_parts import cv_tree_size_slips
-from prunecv.exercises.pruning_draws import Measure
-from prunecv.exercises.pruning_parts import hand_places
+from prunecv.exercises.pruning.output_parts import cv_tree_size_slips
+from prunecv.exercises.pruning.pruning_draws import Measure
+from prunecv.exercises.pruning.pruning_parts import hand_places
 from prunecv.worked.blocks import Code, Formula, Step, Strong, Text
 from prunecv.worked.notation import frac, leaves_label, listed, places_for, short, to_value
 from prunecv.worked.r_errors import PER_RECORD, per_record_step

@@ -7,9 +7,9 @@ from fractions import Fraction
 from prunecv.core.exact import Exact, mean, root, total
 from prunecv.core.folds import Candidate, Comparison
 from prunecv.core.selection import lowest
-from prunecv.exercises.fold_parts import mean_part, places_for_mse, pooled_part
 from prunecv.exercises.model import Carry, ChoicePart, Mistake, NumberPart
-from prunecv.exercises.selection_part import minimum_of, selection_part
+from prunecv.exercises.validation.fold_parts import mean_part, places_for_mse, pooled_part
+from prunecv.exercises.validation.selection_part import minimum_of, selection_part
 from prunecv.worked.blocks import Formula, Math, Step, Text
 from prunecv.worked.fold_terms import Terms
 from prunecv.worked.notation import added, equals, frac, short

@@ -7,8 +7,8 @@ from statistics import median
 
 from prunecv.core.exact import mean
 from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, NumberPart, Option, choice
-from prunecv.exercises.tree_settings import Setting
-from prunecv.exercises.tree_walks import MISREADINGS, WALK, WALK_IDEA
+from prunecv.exercises.trees.tree_settings import Setting
+from prunecv.exercises.trees.tree_walks import MISREADINGS, WALK, WALK_IDEA
 from prunecv.worked.blocks import Block, Formula, Row, Sheet, Step, Strong, Text
 from prunecv.worked.drawn_tree import DrawnTree, Record
 from prunecv.worked.notation import counted, frac, listed, result, short, term

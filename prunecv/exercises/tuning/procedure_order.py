@@ -4,9 +4,9 @@ from string import ascii_uppercase
 
 from prunecv.core.folds import Comparison
 from prunecv.exercises.dice import Dice
-from prunecv.exercises.fold_draws import fold_link
 from prunecv.exercises.model import Exercise, Mistake, NumberPart, Option, choice
 from prunecv.exercises.stories import Story
+from prunecv.exercises.validation.fold_draws import fold_link
 from prunecv.worked.blocks import Formula, Items, Sheet, Step, Strong, Text
 
 ORDER = "Hold records out before learning anything"

@@ -8,7 +8,7 @@ from itertools import permutations
 from operator import ge, le, lt
 
 from prunecv.exercises.model import Exercise, Mistake, NumberPart, Option, choice
-from prunecv.exercises.tree_settings import Setting
+from prunecv.exercises.trees.tree_settings import Setting
 from prunecv.worked.blocks import Block, Formula, Math, Row, Sheet, Step, Strong, Text
 from prunecv.worked.drawn_tree import DrawnTree, Reading, Record
 from prunecv.worked.figures import Diagram

@@ -7,7 +7,7 @@ from prunecv.core.exact import mean, total
 from prunecv.core.pruning import best_subtree
 from prunecv.core.selection import lowest
 from prunecv.exercises.model import Carry, Mistake, NumberPart
-from prunecv.exercises.pruning_parts import hand_places
+from prunecv.exercises.pruning.pruning_parts import hand_places
 from prunecv.worked.alpha_choice import AVERAGE, CHOOSE, RETURN, AlphaSearch
 from prunecv.worked.notation import listed, places_for, short
 

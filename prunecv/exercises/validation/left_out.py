@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from prunecv.core.exact import mean, root, terminates, total
-from prunecv.exercises.fold_parts import places_for_mse
 from prunecv.exercises.model import Carry, Mistake, NumberPart
+from prunecv.exercises.validation.fold_parts import places_for_mse
 from prunecv.worked.blocks import Formula, Math, Row, Sheet, Step, Text
 from prunecv.worked.notation import (
     PLACES,

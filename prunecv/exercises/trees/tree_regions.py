@@ -6,8 +6,8 @@ from itertools import combinations
 from operator import ge
 
 from prunecv.exercises.model import ChoicePart, Exercise, Option, choice
-from prunecv.exercises.tree_settings import Setting
-from prunecv.exercises.tree_walks import Fitted
+from prunecv.exercises.trees.tree_settings import Setting
+from prunecv.exercises.trees.tree_walks import Fitted
 from prunecv.worked.blocks import Block, Step, Strong, Text
 from prunecv.worked.drawn_tree import Bounds, DrawnTree, Rule, extent, partition
 from prunecv.worked.notation import listed, short

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from prunecv.core.cuts import rss_by_cut
 from prunecv.core.exact import mean
-from prunecv.exercises.boosting_parts import (
+from prunecv.exercises.ensembles.boosting_parts import (
     ALGORITHM,
     Boosted,
     prediction_part,
@@ -14,7 +14,7 @@ from prunecv.exercises.boosting_parts import (
     started_at_mean,
 )
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.tree_settings import Setting
+from prunecv.exercises.trees.tree_settings import Setting
 from prunecv.worked.blocks import Formula, Row, Sheet, Step, Text
 from prunecv.worked.notation import frac, near, short, to_value
 

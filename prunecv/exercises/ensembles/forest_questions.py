@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.tree_settings import Setting
+from prunecv.exercises.trees.tree_settings import Setting
 from prunecv.worked.blocks import Formula, Math, Step, Text
 from prunecv.worked.notation import about, equals, frac, result
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from prunecv.core.cuts import rss
 from prunecv.core.exact import mean, root, total
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
-from prunecv.exercises.tree_settings import Setting
+from prunecv.exercises.trees.tree_settings import Setting
 from prunecv.worked.blocks import Formula, Math, Row, Sheet, Step, Text
 from prunecv.worked.figures import Level, Plot, Point, Series
 from prunecv.worked.notation import (

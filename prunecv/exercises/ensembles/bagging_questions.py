@@ -7,7 +7,7 @@ from statistics import median
 
 from prunecv.core.exact import mean, total
 from prunecv.exercises.model import Carry, ChoicePart, Exercise, Mistake, NumberPart, Option, choice
-from prunecv.exercises.tree_settings import Setting
+from prunecv.exercises.trees.tree_settings import Setting
 from prunecv.worked.blocks import Formula, Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Level, Swarms
 from prunecv.worked.notation import added, bracketed, fixed, frac, listed, result, short, term

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from prunecv.exercises.fold_counts import count_part
 from prunecv.exercises.model import Carry, Exercise, Mistake, NumberPart
+from prunecv.exercises.validation.fold_counts import count_part
 from prunecv.worked.blocks import Formula, Step, Text
 from prunecv.worked.notation import equals, frac, to_value
 

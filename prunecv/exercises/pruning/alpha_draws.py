@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 
 from prunecv.exercises.dice import Dice
-from prunecv.exercises.pruning_draws import draw_held_out
+from prunecv.exercises.pruning.pruning_draws import draw_held_out
 
 
 def draw_fold_errors(

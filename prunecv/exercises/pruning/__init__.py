@@ -1,0 +1,1 @@
+"""Draws, questions and mistakes on pruning."""

@@ -32,13 +32,14 @@ class Candidate:
     mean: Fraction
     variance: Fraction | None
 
-    @cached_property
+    @property
     def se_squared(self) -> Fraction | None:
         return None if self.variance is None else self.variance / len(self.rates)
 
     @cached_property
     def se(self) -> Fraction | None:
-        return None if self.se_squared is None else exact.root(self.se_squared)
+        square = self.se_squared
+        return None if square is None else exact.root(square)
 
 
 def is_per_record(measure: Measure) -> bool:

@@ -20,7 +20,7 @@ class Scale:
 
     def __call__(self, value: float) -> float:
         share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
-        return round(self.start + share * (self.end - self.start), 1)
+        return round(10 * (self.start + share * (self.end - self.start))) / 10
 
 
 def round_ticks(low: float, high: float, count: int = 4) -> list[tuple[float, str]]:

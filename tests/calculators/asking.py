@@ -1,7 +1,7 @@
 """Ways for a test to ask a calculator something."""
 
-from prunecv.exercises.marking import mark
 from prunecv.render.markdown import markdown
+from tests.exercises.answering import diagnoses
 
 
 class Asker:
@@ -30,8 +30,5 @@ class Asker:
 
     def diagnoses(self, table, part, *typed, **options):
         """The mistake, or else the outcome, for each answer to a part of "let me try first"."""
-        parts = self.calculator.calculate(table, **options).questions().parts[:part]
-        verdicts = [mark(parts, [*[""] * (part - 1), text])[-1] for text in typed]
-        return [
-            verdict.mistake.name if verdict.mistake else verdict.outcome for verdict in verdicts
-        ]
+        parts = self.calculator.calculate(table, **options).questions().parts
+        return diagnoses(parts, part - 1, *typed)

@@ -9,6 +9,7 @@ import pytest
 from prunecv.exercises.catalogue import families
 from prunecv.exercises.marking import mark
 from prunecv.render.markdown import markdown
+from tests.exercises.answering import diagnoses, key_of, parts_of
 
 SEEDS = range(300)
 
@@ -18,22 +19,12 @@ def read(slug, seed):
     prompt = markdown(exercise.prompt)
     lines = [line.split("|")[2:-1] for line in prompt.splitlines() if line.startswith("| ")][1:]
     table = [[cell.strip() for cell in line if cell.strip()] for line in lines]
-    keys = [part.shown_key if hasattr(part, "options") else part.key for part in exercise.parts]
+    keys = [key_of(part) for part in exercise.parts]
     return prompt, table, [part.asks for part in exercise.parts], keys
 
 
 def number(cell):
     return F(cell[:-1]) / 100 if cell.endswith("%") else F(cell)
-
-
-def posed(slug, **given):
-    family = families()[slug]
-    return family.pose(family.adapter.validate_python(given)).parts
-
-
-def diagnoses(parts, at, *typed):
-    blank = [""] * at
-    return [mark(parts[: at + 1], [*blank, text])[at].mistake.name for text in typed]
 
 
 def test_pooled_error_keys():
@@ -112,7 +103,7 @@ def test_audit_keys_point_at_the_faulty_sentence_and_its_repair():
 
 
 def test_the_solved_pooled_error_instance():
-    parts = posed("pooled-error", sizes=[10, 30, 60], errors=[0, 9, 30])
+    parts = parts_of("pooled-error", sizes=[10, 30, 60], errors=[0, 9, 30])
     assert parts[0].key == F("0.39")
     assert diagnoses(parts, 0, "0.2667", "0.80", "13", "0.195", "0.61", "39") == [
         "mean-of-rates",
@@ -125,7 +116,9 @@ def test_the_solved_pooled_error_instance():
 
 
 def test_the_solved_pooled_vs_mean_instance():
-    parts = posed("pooled-vs-mean", sizes=[10, 30, 60], errors_a=[0, 9, 30], errors_b=[2, 12, 24])
+    parts = parts_of(
+        "pooled-vs-mean", sizes=[10, 30, 60], errors_a=[0, 9, 30], errors_b=[2, 12, 24]
+    )
     keys = [part.submitted(part.key) for part in parts[:5]]
     assert keys == ["0.3900", "0.3800", "0.2667", "0.3333", "Tree B"]
     assert diagnoses(parts, 4, "Tree A") == ["mean-of-rates"]
@@ -135,7 +128,7 @@ def test_the_solved_pooled_vs_mean_instance():
 
 def test_the_solved_choose_size_instance():
     errors = [[6, 5, 6, 4], [4, 5, 4, 4], [3, 5, 5, 4]]
-    parts = posed(
+    parts = parts_of(
         "choose-size", leaves=[2, 4, 6], sizes=[25] * 4, errors=errors, training=[19, 13, 9]
     )
     assert [part.submitted(part.key) for part in parts] == ["4 leaves", "0.1700", "100"]
@@ -147,7 +140,7 @@ def test_the_solved_choose_size_instance():
 @pytest.mark.parametrize(("second", "key"), [("12", "5 leaves"), ("12.1", "7 leaves")])
 def test_percentages_tie_only_when_equal(second, key):
     percentages = [14, Decimal(second), 12]
-    parts = posed(
+    parts = parts_of(
         "choose-size",
         leaves=[3, 5, 7],
         sizes=[200] * 5,

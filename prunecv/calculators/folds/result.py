@@ -29,6 +29,9 @@ from prunecv.worked.fold_terms import Terms
 from prunecv.worked.notation import fixed, in_full, listed
 from prunecv.worked.spread import standard_error_step
 
+# Each candidate takes three lines of working, so a long table shows only its few contenders.
+WORKED_OF_MANY = 4
+
 
 def solve(source: Source, options: Options) -> "FoldResult":
     measure, rule = cast(Measure, options["measure"]), cast(Rule, options["rule"])
@@ -92,11 +95,12 @@ class FoldResult:
         if comparison.unequal and comparison.folds <= MOST_WORKED and not disagree:
             blocks.append(fold_displays.weights_figure(comparison, names))
         notes = self._notes()
-        if len(comparison.candidates) > MOST_WORKED and comparison.folds > 1:
-            notes.append(f"The working shows the leading {MOST_WORKED} candidates.")
+        worked = MOST_WORKED if len(comparison.candidates) <= MOST_WORKED else WORKED_OF_MANY
+        if len(comparison.candidates) > worked and comparison.folds > 1:
+            notes.append(f"The working shows the leading {worked} candidates.")
         if self.pricing:
             notes += self.pricing.notes()
-        steps = self._steps(leading(comparison.scores, comparison.selection.chosen))
+        steps = self._steps(leading(comparison.scores, comparison.selection.chosen, worked))
         return Report(f"Selected: {comparison.chosen.label}", self._reason(), notes, blocks, steps)
 
     def questions(self) -> Exercise:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from prunecv.exercises.catalogue import families
-from prunecv.exercises.marking import mark
 from prunecv.render.markdown import markdown
 
 
@@ -36,18 +35,3 @@ def draws(slug):
             [part.shown_key if hasattr(part, "options") else float(part.key) for part in parts],
             [getattr(part, "options", ()) for part in parts],
         )
-
-
-def poser(slug):
-    family = families()[slug]
-    return lambda **given: family.pose(family.adapter.validate_python(given)).parts
-
-
-def outcomes(parts, *typed):
-    return [verdict.outcome for verdict in mark(parts[: len(typed)], typed)]
-
-
-def named(parts, at, *typed):
-    """The mistake that each answer to one part is traced to, or else its outcome."""
-    verdicts = [mark(parts[: at + 1], [""] * at + [text])[at] for text in typed]
-    return [each.mistake.name if each.mistake else each.outcome for each in verdicts]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from prunecv.exercises.catalogue import families
-from prunecv.exercises.marking import mark
 from prunecv.render.markdown import markdown
+from tests.exercises.answering import key_of
 
 
 def number(text):
@@ -42,17 +42,5 @@ def papers(slug):
             for block in prompt.split("\n\n")
             if block.startswith("|")
         ]
-        keys = [part.shown_key if hasattr(part, "options") else part.key for part in parts]
+        keys = [key_of(part) for part in parts]
         yield Paper(family.case_of(seed), prompt, tables, [part.asks for part in parts], keys)
-
-
-def posed(slug, **given):
-    family = families()[slug]
-    return family.pose(family.adapter.validate_python(given)).parts
-
-
-def verdicts(parts, at, *typed, after=()):
-    """The mistake, or else the outcome, for each answer to one part, given the earlier answers."""
-    earlier = [*after, *[""] * at][:at]
-    marked = [mark(parts[: at + 1], [*earlier, text])[at] for text in typed]
-    return [each.mistake.name if each.mistake else each.outcome for each in marked]

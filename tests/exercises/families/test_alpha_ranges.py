@@ -3,16 +3,8 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import (
-    causes,
-    drawn,
-    found,
-    key_of,
-    parts_of,
-    solution_of,
-    tables,
-    winner,
-)
+from tests.exercises.answering import diagnoses, key_of, parts_of
+from tests.exercises.families.pruning_prompts import drawn, found, solution_of, tables, winner
 
 TABLE = {"leaves": [4, 3, 2, 1], "risks": [20, 30, 90, 130], "records": 20, "alpha": 50}
 
@@ -39,13 +31,13 @@ def test_the_last_question_never_states_an_earlier_answer():
 def test_the_solved_instance_and_its_mistakes():
     parts = parts_of("alpha-ranges", **TABLE)
     assert list(map(key_of, parts)) == [10, 50, "2 leaves", 1]
-    assert causes(parts, 1, "60", "40", "100", "33.33") == [
+    assert diagnoses(parts, 1, "60", "40", "100", "33.33") == [
         "compared-neighbours-only",
         "compared-neighbours-only",
         "did-not-divide",
         "divided-by-leaves",
     ]
-    assert causes(parts, 3, "3", "4") == ["kept-larger-at-breakpoint", "more-alpha-more-leaves"]
+    assert diagnoses(parts, 3, "3", "4") == ["kept-larger-at-breakpoint", "more-alpha-more-leaves"]
 
 
 def test_of_several_skipped_sizes_the_smallest_is_asked_for():

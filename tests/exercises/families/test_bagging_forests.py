@@ -1,18 +1,20 @@
 import re
+from functools import partial
 from math import comb
 from statistics import fmean, stdev
 
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.as_shown import draws, named, outcomes, poser
+from tests.exercises.answering import diagnoses, outcomes, parts_of
+from tests.exercises.families.as_shown import draws
 
-posed = poser("bagging-forests")
+posed = partial(parts_of, "bagging-forests")
 
 
 def test_the_catalogue_chance_of_being_in_a_sample():
     parts = posed(asked="in-sample", records=5, trees=50)
-    assert named(parts, 0, "0.6723", "0.3277", "0.2", "0.632") == [
+    assert diagnoses(parts, 0, "0.6723", "0.3277", "0.2", "0.632") == [
         "correct",
         "gave-complement",
         "one-draw-only",
@@ -23,7 +25,7 @@ def test_the_catalogue_chance_of_being_in_a_sample():
 
 def test_the_catalogue_standard_error():
     parts = posed(asked="bootstrap-se", outputs=[4, 6, 5, 9])
-    assert named(parts, 1, "2.160", "1.871", "1.080") == [
+    assert diagnoses(parts, 1, "2.160", "1.871", "1.080") == [
         "correct",
         "bootstrap-divisor-b",
         "bootstrap-divided-by-root-b",
@@ -37,19 +39,19 @@ def test_the_catalogue_vote():
         "“renewed” by vote, and “lapsed” by average",
     )
     assert outcomes(parts, "3", "0.42", right) == ["correct"] * 3
-    assert named(parts, 2, swapped) == ["swapped-vote-and-mean"]
+    assert diagnoses(parts, 2, swapped) == ["swapped-vote-and-mean"]
     assert outcomes(parts, "2", "0.6", swapped) == ["mistake", "mistake", "carried"]
 
 
 def test_the_catalogue_forest():
     parts = posed(asked="forest", predictors=16, offered=4)
-    assert named(parts, 0, "0.75", "0.25") == ["correct", "gave-complement"]
+    assert diagnoses(parts, 0, "0.75", "0.25") == ["correct", "gave-complement"]
 
 
 def test_only_the_trees_that_missed_a_record_predict_it_out_of_bag():
     samples = [[1, 1, 2], [2, 3, 3], [1, 2, 3], [2, 2, 3]]
     parts = posed(asked="out-of-bag", samples=samples, outputs=[10, 20, 12, 30], record=1)
-    assert named(parts, 0, "25", "18", "11") == [
+    assert diagnoses(parts, 0, "25", "18", "11") == [
         "correct",
         "all-trees-for-out-of-bag",
         "in-bag-for-out-of-bag",

@@ -1,19 +1,21 @@
 import re
+from functools import partial
 from statistics import fmean
 
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.as_shown import draws, named, outcomes, poser
+from tests.exercises.answering import diagnoses, outcomes, parts_of
+from tests.exercises.families.as_shown import draws
 
-posed = poser("boosting")
+posed = partial(parts_of, "boosting")
 MODEL = {"shrinkage": "0.1", "outputs": [20, 15, 12], "response": 25, "training_mean": 19}
 
 
 def test_the_catalogue_instance():
     parts = posed(**MODEL)
     assert outcomes(parts, "4.7", "20.3") == ["correct", "correct"]
-    assert named(parts, 0, "47", "15.667", "22.7", "23.7", "2.162") == [
+    assert diagnoses(parts, 0, "47", "15.667", "22.7", "23.7", "2.162") == [
         "no-shrinkage",
         "averaged-boosted-trees",
         "first-tree-unshrunk",
@@ -36,7 +38,7 @@ def test_residuals_without_shrinkage_are_carried_into_the_second_tree():
 def test_two_rounds_from_the_mean_are_recognised():
     # From 27.5, the first tree gives −12.5 and leaves −6.25; the second gives that in turn.
     parts = posed(shrinkage="0.9", training=[10, 20, 39, 41], position=1)
-    assert named(parts, 0, "-6.25") == named(parts, 2, "10.625") == ["started-at-mean"]
+    assert diagnoses(parts, 0, "-6.25") == diagnoses(parts, 2, "10.625") == ["started-at-mean"]
 
 
 def test_feedback_on_the_prediction_keeps_a_hidden_shrinkage_hidden():

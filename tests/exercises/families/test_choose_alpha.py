@@ -3,16 +3,8 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import (
-    causes,
-    drawn,
-    key_of,
-    linked_choice,
-    outcomes,
-    parts_of,
-    tables,
-    winner,
-)
+from tests.exercises.answering import diagnoses, key_of, outcomes, parts_of
+from tests.exercises.families.pruning_prompts import drawn, linked_choice, tables, winner
 
 SEARCH = {
     "alphas": [0, 5, 20, 60],
@@ -52,13 +44,13 @@ def test_no_fold_shows_one_tree_with_two_errors():
 def test_the_solved_instance_and_its_mistakes():
     parts = parts_of("choose-alpha", **SEARCH, fold_leaves=[[8] * 3, [6, 4, 5], [3] * 3, [1] * 3])
     assert list(map(key_of, parts)) == [5, 10, 5]
-    assert causes(parts, 0, "15", "20", "0") == [
+    assert diagnoses(parts, 0, "15", "20", "0") == [
         "averaged-fold-alphas",
         "folds-voted-on-alpha",
         "lowest-training-error",
     ]
-    assert causes(parts, 1, "9", "35") == ["best-single-fold", "penalised-held-out-error"]
-    assert causes(parts, 2, "6", "4") == ["kept-fold-tree"] * 2
+    assert diagnoses(parts, 1, "9", "35") == ["best-single-fold", "penalised-held-out-error"]
+    assert diagnoses(parts, 2, "6", "4") == ["kept-fold-tree"] * 2
 
 
 def test_a_wrong_alpha_is_carried_to_its_error_and_its_tree():

@@ -1,12 +1,14 @@
 import re
+from functools import partial
 from math import log
 
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.as_shown import draws, named, outcomes, poser
+from tests.exercises.answering import diagnoses, outcomes, parts_of
+from tests.exercises.families.as_shown import draws
 
-posed = poser("compare-splits")
+posed = partial(parts_of, "compare-splits")
 SPLITS = [[[18, 2], [12, 28]], [[20, 10], [10, 20]]]
 MEASURES = {
     "Gini": lambda p: 2 * p * (1 - p),
@@ -17,7 +19,7 @@ MEASURES = {
 
 def test_the_catalogue_instance():
     parts = posed(splits=SPLITS)
-    assert named(parts, 0, "0.34", "0.30", "0.60", "0.26", "20.4", "0.17", "0.16") == [
+    assert diagnoses(parts, 0, "0.34", "0.30", "0.60", "0.26", "20.4", "0.17", "0.16") == [
         "correct",
         "unweighted-children",
         "added-children",
@@ -26,8 +28,8 @@ def test_the_catalogue_instance():
         "gini-one-term",
         "gave-reduction",
     ]
-    assert named(parts, 2, "split A", "split B") == ["correct", "larger-impurity"]
-    assert named(parts, 3, "0.16", "0.34") == ["correct", "impurity-for-reduction"]
+    assert diagnoses(parts, 2, "split A", "split B") == ["correct", "larger-impurity"]
+    assert diagnoses(parts, 3, "0.16", "0.34") == ["correct", "impurity-for-reduction"]
 
 
 def test_a_wrong_impurity_is_carried_forward():

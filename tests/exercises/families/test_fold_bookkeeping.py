@@ -3,31 +3,32 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import papers
 
 SLUG = "fold-bookkeeping"
 INSTANCE = {"records": 103, "folds": 5}
 
 
 def test_the_catalogue_fold_sizes_and_their_mistakes():
-    parts = posed(SLUG, **INSTANCE)
+    parts = parts_of(SLUG, **INSTANCE)
     assert [part.key for part in parts] == [21, 3, 82, 4]
-    assert verdicts(parts, 0, "20") == ["dropped-remainder"]
-    assert verdicts(parts, 2, "21", "83") == ["held-out-as-training", "held-out-smaller-fold"]
-    assert verdicts(parts, 2, "83", after=["20"]) == ["carried"]
+    assert diagnoses(parts, 0, "20") == ["dropped-remainder"]
+    assert diagnoses(parts, 2, "21", "83") == ["held-out-as-training", "held-out-smaller-fold"]
+    assert diagnoses(parts, 2, "83", after=["20"]) == ["carried"]
 
 
 def test_the_catalogue_fits_and_their_mistakes():
-    parts = posed(SLUG, **INSTANCE, grid=[2, 3])
+    parts = parts_of(SLUG, **INSTANCE, grid=[2, 3])
     assert [part.key for part in parts] == [6, 30, 31]
-    assert verdicts(parts, 1, "25", "24") == ["added-grid-dimensions", "one-fit-too-few"]
-    nested = posed(SLUG, **INSTANCE, grid=[2, 3], outer=3)
-    assert verdicts(nested, 2, "93", "90") == ["correct", "omitted-outer-refits"]
+    assert diagnoses(parts, 1, "25", "24") == ["added-grid-dimensions", "one-fit-too-few"]
+    nested = parts_of(SLUG, **INSTANCE, grid=[2, 3], outer=3)
+    assert diagnoses(nested, 2, "93", "90") == ["correct", "omitted-outer-refits"]
 
 
 def test_stratified_folds_are_not_half_of_each_class():
-    parts = posed(SLUG, records=200, folds=5, positives=30)
-    assert verdicts(parts, 0, "6", "20") == ["correct", "split-classes-evenly"]
+    parts = parts_of(SLUG, records=200, folds=5, positives=30)
+    assert diagnoses(parts, 0, "6", "20") == ["correct", "split-classes-evenly"]
 
 
 def dealt(records, folds):
@@ -96,4 +97,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(change):
     with pytest.raises(ValidationError):
-        posed(SLUG, **INSTANCE | change)
+        parts_of(SLUG, **INSTANCE | change)

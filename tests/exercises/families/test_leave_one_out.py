@@ -5,15 +5,16 @@ from statistics import mean
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import number, papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import number, papers
 
 SLUG = "leave-one-out"
 LINE = {"residuals": [2, -1, 3, -2], "leverages": ["0.5", "0.2", "0.25", "0.5"]}
 
 
 def test_the_catalogue_tree_and_its_mistakes():
-    parts = posed(SLUG, responses=[2, 4, 9, 13])
-    assert verdicts(parts, 1, "32.889", "18.5", "24.667") == [
+    parts = parts_of(SLUG, responses=[2, 4, 9, 13])
+    assert diagnoses(parts, 1, "32.889", "18.5", "24.667") == [
         "correct",
         "did-not-refit",
         "gave-sample-variance",
@@ -21,14 +22,14 @@ def test_the_catalogue_tree_and_its_mistakes():
 
 
 def test_the_catalogue_leverages_and_their_mistakes():
-    parts = posed(SLUG, **LINE)
-    assert verdicts(parts, 1, "12.391", "4.5", "7.3125", "50.25") == [
+    parts = parts_of(SLUG, **LINE)
+    assert diagnoses(parts, 1, "12.391", "4.5", "7.3125", "50.25") == [
         "correct",
         "ignored-leverage",
         "unsquared-leverage",
         "divided-by-leverage",
     ]
-    assert verdicts(parts, 1, "(4+1.5625+16+16)/4", after=["2"]) == ["carried"]
+    assert diagnoses(parts, 1, "(4+1.5625+16+16)/4", after=["2"]) == ["carried"]
 
 
 def tree_keys(rows, record):
@@ -75,4 +76,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(given):
     with pytest.raises(ValidationError):
-        posed(SLUG, **given)
+        parts_of(SLUG, **given)

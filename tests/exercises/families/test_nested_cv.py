@@ -4,7 +4,8 @@ from statistics import mean
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import papers
 
 SLUG = "nested-cv"
 INSTANCE = {
@@ -15,16 +16,16 @@ INSTANCE = {
 
 
 def test_the_catalogue_instance_and_its_mistakes():
-    parts = posed(SLUG, **INSTANCE)
+    parts = parts_of(SLUG, **INSTANCE)
     assert [part.shown_key for part in parts[:3]] == ["Depth 2", "Depth 4", "Depth 2"]
-    assert verdicts(parts, 3, "0.8", "0.8633", "0.8533", "0.8333", "0.825") == [
+    assert diagnoses(parts, 3, "0.8", "0.8633", "0.8533", "0.8333", "0.825") == [
         "correct",
         "averaged-inner-scores",
         "best-setting-inner-scores",
         "chose-on-outer-scores",
         "best-outer-fold",
     ]
-    assert verdicts(parts, 3, "0.8167", after=["Depth 4"]) == ["carried"]
+    assert diagnoses(parts, 3, "0.8167", after=["Depth 4"]) == ["carried"]
 
 
 def test_neither_peeking_nor_copying_the_estimate_earns_the_marks():
@@ -63,4 +64,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(change):
     with pytest.raises(ValidationError):
-        posed(SLUG, **INSTANCE | change)
+        parts_of(SLUG, **INSTANCE | change)

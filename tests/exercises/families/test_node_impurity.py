@@ -1,18 +1,24 @@
+from functools import partial
 from math import log
 
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.as_shown import draws, named, outcomes, poser
+from tests.exercises.answering import diagnoses, outcomes, parts_of
+from tests.exercises.families.as_shown import draws
 
-posed = poser("node-impurity")
+posed = partial(parts_of, "node-impurity")
 
 
 def test_the_catalogue_instance():
     parts = posed(counts=[25, 15, 10])
-    assert named(parts, 0, "0.5", "0.2") == ["correct", "smallest-class-as-error"]
-    assert named(parts, 1, "0.62", "0.38", "0.25") == ["correct", "sum-of-squares", "gini-one-term"]
-    assert named(parts, 2, "1.0297", "1.4855", "0.4472", "-1.0297", "102.9653") == [
+    assert diagnoses(parts, 0, "0.5", "0.2") == ["correct", "smallest-class-as-error"]
+    assert diagnoses(parts, 1, "0.62", "0.38", "0.25") == [
+        "correct",
+        "sum-of-squares",
+        "gini-one-term",
+    ]
+    assert diagnoses(parts, 2, "1.0297", "1.4855", "0.4472", "-1.0297", "102.9653") == [
         "correct",
         "wrong-log-base",
         "wrong-log-base",
@@ -23,7 +29,10 @@ def test_the_catalogue_instance():
 
 def test_an_entropy_with_missing_terms_or_weights_is_recognised():
     typed = f"{-0.5 * log(0.5):.4f}", f"{-log(0.5 * 0.3 * 0.2):.4f}"
-    assert named(posed(counts=[25, 15, 10]), 2, *typed) == ["entropy-one-term", "unweighted-logs"]
+    assert diagnoses(posed(counts=[25, 15, 10]), 2, *typed) == [
+        "entropy-one-term",
+        "unweighted-logs",
+    ]
 
 
 def test_a_wrong_count_is_carried_forward():

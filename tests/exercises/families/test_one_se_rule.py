@@ -4,7 +4,8 @@ from statistics import mean, stdev
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import papers
 
 SLUG = "one-se-rule"
 CURVE = {"leaves": [2, 3, 4, 6, 8], "percentages": [30, 23, 20, 18, 19]}
@@ -12,8 +13,8 @@ INSTANCE = CURVE | {"fold_percentages": [15, 25, 10, 20, 20], "fold_size": 20}
 
 
 def test_the_catalogue_instance_and_its_mistakes():
-    parts = posed(SLUG, **INSTANCE)
-    assert verdicts(parts, 0, "0.0255", "0.0570", "0.0057", "0.0114", "0.0228", "0.0384") == [
+    parts = parts_of(SLUG, **INSTANCE)
+    assert diagnoses(parts, 0, "0.0255", "0.0570", "0.0057", "0.0114", "0.0228", "0.0384") == [
         "correct",
         "sd-for-se",
         "se-divided-by-root-records",
@@ -21,29 +22,29 @@ def test_the_catalogue_instance_and_its_mistakes():
         "population-sd",
         "binomial-se",
     ]
-    assert verdicts(parts, 1, "0.2055") == ["correct"]
-    assert verdicts(parts, 2, "4 leaves", "3 leaves", "6 leaves", "8 leaves") == [
+    assert diagnoses(parts, 1, "0.2055") == ["correct"]
+    assert diagnoses(parts, 2, "4 leaves", "3 leaves", "6 leaves", "8 leaves") == [
         "correct",
         "sd-for-se",
         "stopped-at-minimum",
         "largest-within-one-se",
     ]
-    assert verdicts(parts, 2, "3 leaves", after=["0.057", "0.237"]) == ["carried"]
+    assert diagnoses(parts, 2, "3 leaves", after=["0.057", "0.237"]) == ["carried"]
 
 
 def test_a_tree_may_not_use_its_own_standard_error():
-    parts = posed(SLUG, **CURVE, se_percentages=[5, 6, 3, "2.5", 3])
-    assert verdicts(parts, 1, "4 leaves", "3 leaves") == ["correct", "own-se"]
+    parts = parts_of(SLUG, **CURVE, se_percentages=[5, 6, 3, "2.5", 3])
+    assert diagnoses(parts, 1, "4 leaves", "3 leaves") == ["correct", "own-se"]
 
 
 def test_a_tree_on_the_cut_off_qualifies():
-    parts = posed(SLUG, **CURVE, se_percentages=[5] * 5)
-    assert verdicts(parts, 1, "3 leaves", "4 leaves") == ["correct", "excluded-the-bound"]
+    parts = parts_of(SLUG, **CURVE, se_percentages=[5] * 5)
+    assert diagnoses(parts, 1, "3 leaves", "4 leaves") == ["correct", "excluded-the-bound"]
 
 
 def test_a_smallest_tree_that_just_misses_is_not_taken_for_a_search_for_the_highest_error():
-    parts = posed(SLUG, leaves=[2, 4, 6], percentages=[26, 25, 24], se_percentages=[1, 1, "1.5"])
-    assert verdicts(parts, 1, "4 leaves", "2 leaves") == ["correct", "wrong"]
+    parts = parts_of(SLUG, leaves=[2, 4, 6], percentages=[26, 25, 24], se_percentages=[1, 1, "1.5"])
+    assert diagnoses(parts, 1, "4 leaves", "2 leaves") == ["correct", "wrong"]
 
 
 def test_keys_follow_from_the_prompt():
@@ -78,4 +79,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(change):
     with pytest.raises(ValidationError):
-        posed(SLUG, **INSTANCE | change)
+        parts_of(SLUG, **INSTANCE | change)

@@ -4,16 +4,8 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import (
-    causes,
-    drawn,
-    found,
-    key_of,
-    linked_choice,
-    outcomes,
-    parts_of,
-    tables,
-)
+from tests.exercises.answering import diagnoses, key_of, outcomes, parts_of
+from tests.exercises.families.pruning_prompts import drawn, found, linked_choice, tables
 
 LIST = {
     "sizes": [12, 8, 5, 2, 1],
@@ -56,12 +48,12 @@ def test_the_keys_follow_from_the_prompt():
 def test_the_solved_list_and_its_mistakes():
     parts = parts_of("read-cv-curve", **LIST)
     assert list(map(key_of, parts)) == [5, Fraction("0.25625"), 2.5]
-    assert causes(parts, 0, "8", "2", "12") == [
+    assert diagnoses(parts, 0, "8", "2", "12") == [
         "ignored-tie-rule",
         "position-for-size",
         "lowest-training-error",
     ]
-    assert causes(parts, 1, "0.41", "4.1", "16.4") == [
+    assert diagnoses(parts, 1, "0.41", "4.1", "16.4") == [
         "dev-as-percentage",
         "divided-by-folds",
         "k-as-folds",
@@ -71,7 +63,7 @@ def test_the_solved_list_and_its_mistakes():
 def test_the_solved_summary_and_its_mistake():
     parts = parts_of("read-cv-curve", sizes=[10], deviance=120, records=160)
     assert list(map(key_of, parts)) == [Fraction("0.8"), 9]
-    assert causes(parts, 0, "0.75") == ["deviance-over-records"]
+    assert diagnoses(parts, 0, "0.75") == ["deviance-over-records"]
 
 
 def test_a_wrong_size_is_carried_to_its_error_and_its_alpha():

@@ -6,15 +6,8 @@ from pydantic import ValidationError
 from prunecv.paths import PROBLEMS
 from prunecv.worked import r_printing
 from prunecv.worked.r_printing import printed_matrix
-from tests.exercises.pruning_prompts import (
-    causes,
-    drawn,
-    found,
-    key_of,
-    linked_choice,
-    outcomes,
-    parts_of,
-)
+from tests.exercises.answering import diagnoses, key_of, outcomes, parts_of
+from tests.exercises.families.pruning_prompts import drawn, found, linked_choice
 
 TABLE = {
     "root_risk": 80,
@@ -54,14 +47,14 @@ def test_the_keys_follow_from_the_printed_table():
 def test_the_solved_instance_and_its_mistakes():
     parts = parts_of("read-rpart", **TABLE)
     assert list(map(key_of, parts)) == [5, 4, *map(Fraction, ["0.245", "0.05", "0.1"]), 4]
-    assert causes(parts, 1, "3", "5", "8") == [
+    assert diagnoses(parts, 1, "3", "5", "8") == [
         "counted-splits",
         "stopped-at-minimum",
         "lowest-training-error",
     ]
-    assert causes(parts, 2, "0.6125", "0.2") == ["relative-as-absolute", "lowest-training-error"]
-    assert causes(parts, 3, "0.0707") == ["plot-label-as-cp"]
-    assert causes(parts, 5, "0.05") == ["cp-as-alpha"]
+    assert diagnoses(parts, 2, "0.6125", "0.2") == ["relative-as-absolute", "lowest-training-error"]
+    assert diagnoses(parts, 3, "0.0707") == ["plot-label-as-cp"]
+    assert diagnoses(parts, 5, "0.05") == ["cp-as-alpha"]
 
 
 def test_a_wrong_size_is_carried_along_its_row():

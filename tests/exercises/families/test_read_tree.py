@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from math import exp
 from statistics import fmean
 
@@ -6,9 +7,10 @@ import pytest
 from pydantic import ValidationError
 
 from prunecv.exercises.catalogue import families
-from tests.exercises.families.as_shown import draws, named, poser
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.as_shown import draws
 
-posed = poser("read-tree")
+posed = partial(parts_of, "read-tree")
 STUMP = {"splits": [["", "age", 40]], "values": ["6.2", "7.1"], "records": [[40, 10], [55, 10]]}
 SPLIT = (
     r"(?:The root|by going ([a-z, ]+)) tests (\w+) < (\d+): "
@@ -18,12 +20,12 @@ SPLIT = (
 
 def test_the_catalogue_instance():
     parts = posed(asked="log-scale", **STUMP)
-    assert named(parts, 0, "1211.97", "492.75", "7.1") == [
+    assert diagnoses(parts, 0, "1211.97", "492.75", "7.1") == [
         "correct",
         "boundary-sent-left",
         "stayed-on-log-scale",
     ]
-    assert named(parts, 1, "1211.97", "492.75") == ["correct", "reversed-branches"]
+    assert diagnoses(parts, 1, "1211.97", "492.75") == ["correct", "reversed-branches"]
 
 
 def test_a_leaf_predicts_the_mean_of_the_records_that_meet_every_condition():
@@ -33,7 +35,11 @@ def test_a_leaf_predicts_the_mean_of_the_records_that_meet_every_condition():
         training=[[45, 8, 10], [40, 9, 20], [55, 12, 60], [25, 8, 110], [50, 30, 500]],
         records=[[50, 10]],
     )
-    assert named(parts, 1, "30", "20", "50") == ["correct", "median-for-mean", "dropped-ancestor"]
+    assert diagnoses(parts, 1, "30", "20", "50") == [
+        "correct",
+        "median-for-mean",
+        "dropped-ancestor",
+    ]
 
 
 def leaf_for(shown, record):

@@ -4,14 +4,17 @@ from statistics import mean
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import number, papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import number, papers
 
 SLUG = "regression-cv"
 INSTANCE = {"sizes": [20, 30, 50], "values": [[10, 12, 20]], "leaves": [4]}
 
 
 def test_the_catalogue_instance_and_its_mistakes():
-    assert verdicts(posed(SLUG, **INSTANCE), 0, "15.6", "14", "42", "0.42", "3.950", "3.700") == [
+    assert diagnoses(
+        parts_of(SLUG, **INSTANCE), 0, "15.6", "14", "42", "0.42", "3.950", "3.700"
+    ) == [
         "correct",
         "mean-of-rates",
         "sum-of-rates",
@@ -22,20 +25,22 @@ def test_the_catalogue_instance_and_its_mistakes():
 
 
 def test_the_plain_mean_is_right_when_it_is_asked_for():
-    parts = posed(SLUG, **INSTANCE, average="mean")
-    assert verdicts(parts, 0, "14", "15.6") == ["correct", "pooled-for-mean"]
+    parts = parts_of(SLUG, **INSTANCE, average="mean")
+    assert diagnoses(parts, 0, "14", "15.6") == ["correct", "pooled-for-mean"]
 
 
 def test_a_choice_by_folds_won_or_by_training_is_named_and_own_values_carry():
     values = [[9, 11, 30], [10, 12, 20], [12, 14, 22]]
-    parts = posed(SLUG, sizes=[20, 30, 50], values=values, leaves=[2, 4, 6], training=[14, 11, 9])
-    assert verdicts(parts, 3, "4 leaves", "2 leaves", "6 leaves") == [
+    parts = parts_of(
+        SLUG, sizes=[20, 30, 50], values=values, leaves=[2, 4, 6], training=[14, 11, 9]
+    )
+    assert diagnoses(parts, 3, "4 leaves", "2 leaves", "6 leaves") == [
         "correct",
         "most-folds-won",
         "lowest-training-error",
     ]
-    assert verdicts(parts, 1, "11") == ["cv-as-training-error"]
-    assert verdicts(parts, 3, "2 leaves", after=["12"]) == ["carried"]
+    assert diagnoses(parts, 1, "11") == ["cv-as-training-error"]
+    assert diagnoses(parts, 3, "2 leaves", after=["12"]) == ["carried"]
 
 
 def squared_errors(paper):
@@ -93,4 +98,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(change):
     with pytest.raises(ValidationError):
-        posed(SLUG, **INSTANCE | change)
+        parts_of(SLUG, **INSTANCE | change)

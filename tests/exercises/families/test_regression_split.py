@@ -1,20 +1,22 @@
+from functools import partial
 from itertools import pairwise
 from statistics import fmean
 
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.as_shown import draws, named, outcomes, poser
+from tests.exercises.answering import diagnoses, outcomes, parts_of
+from tests.exercises.families.as_shown import draws
 
-posed = poser("regression-split")
+posed = partial(parts_of, "regression-split")
 POINTS = {"x": [1, 2, 3, 4, 5, 6, 7, 8], "y": [1, 3, 2, 4, 10, 12, 20, 24]}
 
 
 def test_the_catalogue_instance():
     parts = posed(**POINTS)
     assert outcomes(parts, "between 6 and 7", "5.333", "22", "111.33") == ["correct"] * 4
-    assert named(parts, 0, "between 4 and 5") == ["cut-at-median"]
-    assert named(parts, 3, "136", "21.22", "28.67", "79.5", "416.67", "528") == [
+    assert diagnoses(parts, 0, "between 4 and 5") == ["cut-at-median"]
+    assert diagnoses(parts, 3, "136", "21.22", "28.67", "79.5", "416.67", "528") == [
         "cut-at-median",
         "added-leaf-mses",
         "added-leaf-variances",

@@ -5,7 +5,8 @@ from statistics import mean, stdev
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import papers
 
 SLUG = "score-grid"
 ROWS = (".85 .87 .87 .91 .85", ".81 .82 .87 .85 .80", ".93 .93 .89 .91 .95", ".90 .91 .93 .89 .91")
@@ -13,26 +14,26 @@ INSTANCE = {"depths": [4, 5], "scores": [row.split() for row in ROWS]}
 
 
 def test_the_catalogue_instance_and_its_mistakes():
-    parts = posed(SLUG, **INSTANCE)
-    assert verdicts(parts, 0, "0.922", "0.83", "0.95", "0.8725") == [
+    parts = parts_of(SLUG, **INSTANCE)
+    assert diagnoses(parts, 0, "0.922", "0.83", "0.95", "0.8725") == [
         "correct",
         "wrong-direction",
         "best-single-fold",
         "averaged-a-column",
     ]
-    assert verdicts(parts, 1, "depth 5, Gini", "depth 6, Gini") == ["correct", "outside-the-grid"]
-    assert verdicts(parts, 2, "1.4", "1.54") == ["correct", "relative-gap"]
-    assert verdicts(parts, 2, "4.2", after=["0.95"]) == ["carried"]
+    assert diagnoses(parts, 1, "depth 5, Gini", "depth 6, Gini") == ["correct", "outside-the-grid"]
+    assert diagnoses(parts, 2, "1.4", "1.54") == ["correct", "relative-gap"]
+    assert diagnoses(parts, 2, "4.2", after=["0.95"]) == ["carried"]
     assert parts[3].shown_key.startswith("They overlap, so")
     (equal,) = [option for option in parts[3].options if "equally good" in option]
-    assert verdicts(parts, 3, equal) == ["overlap-as-equality"]
+    assert diagnoses(parts, 3, equal) == ["overlap-as-equality"]
 
 
 def test_a_mean_that_a_row_and_a_column_share_is_blamed_on_neither():
     scores = [[".70", ".74"], [".76", ".78"], [".78", ".82"], [".84", ".86"]]
-    parts = posed(SLUG, depths=[3, 5], scores=scores)
-    assert verdicts(parts, 0, "0.77", "0.8") == ["wrong", "wrong"]
-    assert verdicts(posed(SLUG, **INSTANCE), 0, "0.908") == ["mean-of-another-setting"]
+    parts = parts_of(SLUG, depths=[3, 5], scores=scores)
+    assert diagnoses(parts, 0, "0.77", "0.8") == ["wrong", "wrong"]
+    assert diagnoses(parts_of(SLUG, **INSTANCE), 0, "0.908") == ["mean-of-another-setting"]
 
 
 def test_keys_follow_from_the_prompt():
@@ -64,4 +65,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(change):
     with pytest.raises(ValidationError):
-        posed(SLUG, **INSTANCE | change)
+        parts_of(SLUG, **INSTANCE | change)

@@ -1,17 +1,8 @@
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import (
-    causes,
-    drawn,
-    found,
-    key_of,
-    linked_choice,
-    outcomes,
-    parts_of,
-    tables,
-    winner,
-)
+from tests.exercises.answering import diagnoses, key_of, outcomes, parts_of
+from tests.exercises.families.pruning_prompts import drawn, found, linked_choice, tables, winner
 
 TABLE = {"leaves": [5, 4, 3, 2, 1], "risks": [40, 52, 70, 130, 300], "records": 20, "alpha": 15}
 
@@ -37,12 +28,12 @@ def test_the_keys_follow_from_the_prompt():
 def test_the_solved_instance_and_its_mistakes():
     parts = parts_of("tree-score", **TABLE)
     assert list(map(key_of, parts)) == ["4 leaves", 112]
-    assert causes(parts, 0, "5 leaves", "3 leaves", "1 leaf") == [
+    assert diagnoses(parts, 0, "5 leaves", "3 leaves", "1 leaf") == [
         "no-penalty",
         "counted-all-nodes",
         "risk-per-record",
     ]
-    assert causes(parts, 1, "97", "157", "67", "52", "-8", "62.6") == [
+    assert diagnoses(parts, 1, "97", "157", "67", "52", "-8", "62.6") == [
         "counted-splits",
         "counted-all-nodes",
         "added-alpha-once",

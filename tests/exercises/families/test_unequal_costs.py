@@ -3,7 +3,8 @@ from fractions import Fraction as F
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.families.sheets import papers, posed, verdicts
+from tests.exercises.answering import diagnoses, parts_of
+from tests.exercises.families.sheets import papers
 
 SLUG = "unequal-costs"
 INSTANCE = {"records": 120, "fp": [6, 18], "fn": [10, 5], "fn_cost": 5}
@@ -11,11 +12,11 @@ NAMES = ["correct", "ignored-costs", "swapped-costs", "divided-by-errors", "gave
 
 
 def test_the_catalogue_instance_and_its_mistakes():
-    parts = posed(SLUG, **INSTANCE)
-    assert verdicts(parts, 0, "0.4667", "0.1333", "0.3333", "3.5", "56") == NAMES
-    assert verdicts(parts, 1, "0.3583", "0.1917", "0.7917", "1.8696", "43") == NAMES
-    assert verdicts(parts, 2, "Tree B", "Tree A") == ["correct", "ignored-costs"]
-    assert verdicts(parts, 2, "Tree A", after=["0.1333", "0.1917"]) == ["carried"]
+    parts = parts_of(SLUG, **INSTANCE)
+    assert diagnoses(parts, 0, "0.4667", "0.1333", "0.3333", "3.5", "56") == NAMES
+    assert diagnoses(parts, 1, "0.3583", "0.1917", "0.7917", "1.8696", "43") == NAMES
+    assert diagnoses(parts, 2, "Tree B", "Tree A") == ["correct", "ignored-costs"]
+    assert diagnoses(parts, 2, "Tree A", after=["0.1333", "0.1917"]) == ["carried"]
 
 
 def errors(paper):
@@ -55,4 +56,4 @@ def test_keys_follow_from_the_prompt():
 )
 def test_unusable_numbers_are_refused(change):
     with pytest.raises(ValidationError):
-        posed(SLUG, **INSTANCE | change)
+        parts_of(SLUG, **INSTANCE | change)

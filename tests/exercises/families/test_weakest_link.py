@@ -4,15 +4,8 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from tests.exercises.pruning_prompts import (
-    causes,
-    drawn,
-    key_of,
-    outcomes,
-    parts_of,
-    solution_of,
-    winner,
-)
+from tests.exercises.answering import diagnoses, key_of, outcomes, parts_of
+from tests.exercises.families.pruning_prompts import drawn, solution_of, winner
 
 TREE = {
     "names": ["root", "A", "B", "A1", "A2", "B1", "C", "C1", "C2"],
@@ -55,13 +48,13 @@ def test_the_keys_follow_from_listing_every_pruning():
 def test_the_solved_instance_and_its_mistakes():
     parts = parts_of("weakest-link", **TREE)
     assert list(map(key_of, parts)) == [18, 31.5, 15, 28, "B", 18, 78]
-    assert causes(parts, 2, "30", "10", "2") == [
+    assert diagnoses(parts, 2, "30", "10", "2") == [
         "did-not-divide",
         "divided-by-leaves",
         "children-for-leaves",
     ]
-    assert causes(parts, 4, "A", "root") == ["only-bottom-splits", "cut-strongest-link"]
-    assert causes(parts, 6, "31.5") == ["did-not-recompute"]
+    assert diagnoses(parts, 4, "A", "root") == ["only-bottom-splits", "cut-strongest-link"]
+    assert diagnoses(parts, 6, "31.5") == ["did-not-recompute"]
 
 
 def test_a_wrong_first_cut_is_carried_to_the_next():
@@ -73,7 +66,7 @@ def test_error_rates_without_their_weights_are_recognised():
     classes = [(40, 60), (10, 40), (30, 20), (27, 3), (3, 17)]
     parts = parts_of("weakest-link", names=list("RABCD"), parents=list("RRBB"), classes=classes)
     assert parts[1].key == 14
-    assert causes(parts, 1, "0.15") == ["unweighted-node-rates"]
+    assert diagnoses(parts, 1, "0.15") == ["unweighted-node-rates"]
 
 
 @pytest.mark.parametrize(

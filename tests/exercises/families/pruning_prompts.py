@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families
-from prunecv.exercises.marking import mark
 from prunecv.render.markdown import markdown
+from tests.exercises.answering import key_of, posed
 
 
 def drawn(slug):
@@ -15,10 +15,6 @@ def drawn(slug):
         exercise = families()[slug].variant(seed).exercise
         asked = [(part.asks, key_of(part)) for part in exercise.parts]
         yield markdown(exercise.prompt), asked, exercise
-
-
-def key_of(part):
-    return part.shown_key if hasattr(part, "options") else part.key
 
 
 def tables(prompt):
@@ -42,25 +38,8 @@ def winner(risks, alpha):
     return min((risk + alpha * leaves, leaves) for leaves, risk in risks.items())[1]
 
 
-def posed(slug, given):
-    family = families()[slug]
-    return family.pose(family.adapter.validate_python(given))
-
-
-def parts_of(slug, **given):
-    return posed(slug, given).parts
-
-
 def solution_of(slug, **given):
     return markdown([block for step in posed(slug, given).steps for block in step.working])
-
-
-def causes(parts, at, *typed):
-    return [mark(parts[: at + 1], [*[""] * at, text])[at].mistake.name for text in typed]
-
-
-def outcomes(parts, *typed):
-    return [verdict.outcome for verdict in mark(parts[: len(typed)], typed)]
 
 
 def linked_choice(exercise):

@@ -12,7 +12,7 @@ from prunecv.core.trees.impurity import summarise, tally
 from prunecv.core.trees.level import Nodes, Sorting
 from prunecv.core.trees.sample import Controls, Sample
 from prunecv.core.trees.splits import Splits, best_splits
-from prunecv.core.trees.tree import NONE, Tree, goes_left
+from prunecv.core.trees.tree import NONE, Tree
 
 # Small trees share their numpy calls, up to about this many records in all.
 _BATCH_RECORDS = 131_072
@@ -45,9 +45,10 @@ def _layers(sample: Sample, controls: Controls, whole: Sorting, members: Flags) 
     sorting = level.at_roots(whole, members)
     sources: Integers = np.arange(len(nodes.rows))
     lefts = len(sources)
+    y = sample.y.take(nodes.rows)
     smallest = max(controls.min_split, 2 * controls.min_leaf)
     for depth in range(controls.max_depth + 1):
-        summary = summarise(sample, nodes)
+        summary = summarise(sample, nodes, y)
         searched = summary.mixed & (nodes.sizes >= smallest) & (depth < controls.max_depth)
         leaves = (nodes.sizes, summary.counts, summary.prediction, summary.risk)
         kept = searched.repeat(nodes.sizes).nonzero()[0]
@@ -58,21 +59,21 @@ def _layers(sample: Sample, controls: Controls, whole: Sorting, members: Flags) 
         if depth or not searched.all():
             sorting = level.at_children(sorting, sources.take(kept), int(kept.searchsorted(lefts)))
         tallies = tally(controls.criterion, summary, searched, summary.responses.take(kept), nodes)
-        splits = best_splits(sample, nodes, sorting, tallies, controls.min_leaf)
+        splits, to_left = best_splits(sample, nodes, sorting, tallies, controls.min_leaf)
         yield Layer(*leaves, searched, splits)
-        nodes, sources, lefts = _children(sample, nodes, splits)
+        nodes, sources, lefts = _children(nodes, splits, to_left)
         if not lefts:
             return
+        # Taken from the level above, where they are close together, and not from the sample.
+        y = y.take(kept.take(sources))
 
 
-def _children(sample: Sample, nodes: Nodes, splits: Splits) -> tuple[Nodes, Integers, int]:
+def _children(nodes: Nodes, splits: Splits, to_left: Flags) -> tuple[Nodes, Integers, int]:
     """All the left children and then all the right ones.
 
     With them come each record's position among the parents, and how many records went left.
     """
     is_split = splits.feature != NONE
-    values = sample.x.take(nodes.rows * len(sample.levels) + splits.feature.repeat(nodes.sizes))
-    to_left = goes_left(values, splits.threshold, splits.left_levels, nodes.node)
     to_right = is_split.repeat(nodes.sizes) & ~to_left
     left_sources = to_left.nonzero()[0]
     sources = np.concatenate([left_sources, to_right.nonzero()[0]])

@@ -25,8 +25,8 @@ class Summary:
     responses: Floats
 
 
-def summarise(sample: Sample, nodes: Nodes) -> Summary:
-    y = sample.y.take(nodes.rows)
+def summarise(sample: Sample, nodes: Nodes, y: Floats) -> Summary:
+    """`y` has the response at each position of `nodes`."""
     if sample.costs is None:
         return _summarise_numbers(y, nodes)
     cells = nodes.node * sample.classes + y.astype(np.intp)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from prunecv.core.trees import thresholds
-from prunecv.core.trees.arrays import Floats, Integers
+from prunecv.core.trees.arrays import Flags, Floats, Integers
 from prunecv.core.trees.impurity import Tallies
 from prunecv.core.trees.level import Nodes, Sorting
 from prunecv.core.trees.sample import Sample
 from prunecv.core.trees.subsets import best_subsets
-from prunecv.core.trees.tree import NONE
+from prunecv.core.trees.tree import NONE, goes_left
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,11 @@ class Splits:
 
 def best_splits(
     sample: Sample, nodes: Nodes, sorting: Sorting, tallies: Tallies, min_leaf: int
-) -> Splits:
-    """Of equally good splits, the first predictor wins, and then its lowest threshold."""
+) -> tuple[Splits, Flags]:
+    """The splits, and whether each record goes left.
+
+    Of equally good splits, the first predictor wins, and then its lowest threshold.
+    """
     count = len(nodes.sizes)
     numeric = np.array(sample.levels) == 0
     cuts = thresholds.scan(nodes, sorting, tallies, min_leaf)
@@ -50,9 +53,14 @@ def best_splits(
         np.copyto(seen_levels, found.seen_levels, where=feature == column)
     threshold = np.full(count, np.nan)
     by_threshold = numeric[feature] & (feature != NONE)
+    to_left = np.zeros(len(nodes.rows), dtype=np.bool_)
     if by_threshold.any():
         line = (numeric.cumsum() - 1)[feature] * by_threshold
-        below, above = thresholds.rows_around_cut(cuts, line, least_gain)
+        below, above, to_left = thresholds.rows_around_cut(cuts, line, least_gain)
         middle = thresholds.midpoints(sample.x[below, feature], sample.x[above, feature])
         np.copyto(threshold, middle, where=by_threshold)
-    return Splits(feature, threshold, left_levels, seen_levels)
+        to_left &= by_threshold.repeat(nodes.sizes)
+    if left_levels.any():
+        values = sample.x.take(nodes.rows * len(numeric) + feature.repeat(nodes.sizes))
+        to_left = goes_left(values, threshold, left_levels, nodes.node)
+    return Splits(feature, threshold, left_levels, seen_levels), to_left

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prunecv.core.trees.arrays import Floats, Integers
+from prunecv.core.trees.arrays import Flags, Floats, Integers
 from prunecv.core.trees.impurity import Scorer, Tallies, scorer
 from prunecv.core.trees.level import UNCHECKED, Nodes, Sorting, blocks
 
@@ -38,9 +38,12 @@ def best_gains(cuts: Scan) -> Floats:
     return best
 
 
-def rows_around_cut(cuts: Scan, line: Integers, least_gain: Floats) -> tuple[Integers, Integers]:
+def rows_around_cut(
+    cuts: Scan, line: Integers, least_gain: Floats
+) -> tuple[Integers, Integers, Flags]:
     """The rows on either side of each node's lowest cut that gains enough, on its own `line`.
 
+    With them comes whether each record is left of its cut, as the order alone shows.
     Scoring the winning predictor again is cheaper than keeping the gains of them all.
     """
     nodes = cuts.nodes
@@ -51,7 +54,9 @@ def rows_around_cut(cuts: Scan, line: Integers, least_gain: Floats) -> tuple[Int
     # A node with no such cut gets a position that is in range, and its caller ignores it.
     candidates = np.where(gains >= least_gain.repeat(nodes.sizes), positions, len(positions) - 2)
     cut = np.minimum.reduceat(candidates, nodes.starts)
-    return nodes.rows[order[cut]], nodes.rows[order[cut + 1]]
+    to_left = np.empty(len(positions), dtype=np.bool_)
+    to_left[order] = positions <= cut.repeat(nodes.sizes)
+    return nodes.rows[order[cut]], nodes.rows[order[cut + 1]], to_left
 
 
 def midpoints(below: Floats, above: Floats) -> Floats:

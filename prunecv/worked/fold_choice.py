@@ -28,7 +28,8 @@ def comparison_step(terms: Terms) -> Step:
     after = "."
     if others:
         second = min(others, key=scores.__getitem__)
-        after += f" Next is {terms.shown_score(second)}, for {_labels(terms, (second,))}."
+        runners_up = tuple(at for at in others if scores[at] == scores[second])
+        after += f" Next is {terms.shown_score(second)}, for {_labels(terms, runners_up)}."
     working = Text(lowest, Strong(_labels(terms, selection.lowest)), after)
     return Step(COMPARISON, (idea,), (working,))
 
@@ -106,7 +107,7 @@ def meaning_step(terms: Terms) -> Step:
     )
     working = Text(
         f"The {terms.shown_score(comparison.selection.chosen)} estimates the {terms.rate} on new "
-        "records of a tree built this way, from as many records as a fold’s tree had. "
+        "records of a tree built this way, fitted to as many records as in each round. "
         f"{bias if len(comparison.candidates) > 1 else ''}It is not the refitted tree’s training "
         "error, and it is not a test error: only records that played no part in the fitting or "
         "the choice can assess the final tree independently."

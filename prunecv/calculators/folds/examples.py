@@ -17,14 +17,14 @@ EXAMPLES = (
     Example(
         "disagree", "Averages disagree", f"candidate,{_THREE}\nsize,10,30,60\nA,0,9,30\nB,2,12,24"
     ),
-    Example("close", "A closer contest", f"candidate,{_THREE}\nsize,12,28,60\nA,1,8,24\nB,3,7,21"),
+    Example("close", "A close call", f"candidate,{_THREE}\nsize,12,28,60\nA,1,8,24\nB,3,7,21"),
     Example("one-tree", "One tree", "candidate,fold 1,fold 2\nsize,10,30\nA,1,9"),
     Example(
         "percentages", "Percentages", "leaves,CV error\n3,14%\n5,12%\n7,12%", {"measure": "rates"}
     ),
     Example(
         "costs",
-        "Unequal costs",
+        "Costs",
         f"candidate,{_THREE}\nsize,40,40,40\nA FP,2,1,3\nA FN,3,4,3\nB FP,6,5,7\nB FN,2,2,1",
         {"measure": "costs", "fn_cost": "5"},
     ),

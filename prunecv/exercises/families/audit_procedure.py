@@ -146,8 +146,8 @@ def pose(given: Given) -> Exercise:
             _repair_part(given, fault, dice),
         ),
         steps=_solution(given, fault, faulty, effect),
-        caution="Correct arithmetic cannot reveal a leak. The calculator will select a size from "
-        "any table, however its numbers were made.",
+        caution="Correct arithmetic cannot reveal a leak. Any table has a lowest error, "
+        "however its numbers were made.",
         link=fold_link(comparison),
         exam=(0, 2),
     )
@@ -196,7 +196,7 @@ def _step_part(reasons: list[str], faulty: int | None) -> ChoicePart:
 def _acquittal(at: int, faulty: int | None, why: str) -> str:
     """A later step may inherit the damage, so it is cleared only of causing it."""
     if faulty is not None and at > faulty:
-        return "That step would be sound if all the steps before it were."
+        return "That step adds no fault of its own."
     return f"That step is sound. {why}"
 
 
@@ -222,8 +222,7 @@ def _bias_part(given: Given, comparison: Comparison, effect: Effect, dice: Dice)
         if bias == effect.bias:
             options.append(Option(text, _told(given, effect.why), right=True))
         elif effect.bias == "none":
-            reason = f"Not every figure is biased, even where a step is unsound. {advice}"
-            options.append(Option(text, reason, mistake="bias-where-none"))
+            options.append(Option(text, advice, mistake="bias-where-none"))
         else:
             mistake = "missed-bias" if bias == "none" else "wrong-bias-direction"
             options.append(Option(text, advice, mistake=mistake))
@@ -267,7 +266,7 @@ def _overlapping(fault: Fault) -> tuple[str, ...]:
 def _solution(
     given: Given, fault: Fault | None, faulty: int | None, effect: Effect
 ) -> tuple[Step, ...]:
-    found = Text(Strong("No step is unsound."), " Each figure comes from records kept out of it.")
+    found = Text(Strong("No step is unsound."), " No tree is scored on records that shaped it.")
     repair = Text(Strong("Nothing needs to change."))
     if fault and faulty is not None:
         found = Text(Strong(f"Step {faulty + 1} is unsound."), f" {_told(given, fault.why)}")

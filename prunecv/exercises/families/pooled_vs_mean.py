@@ -149,8 +149,8 @@ def _agreement_part(relation: int | None) -> ChoicePart:
     if relation == IDENTICAL:
         reasons = [
             "Each tree has the same value under both.",
-            "Look at the fold sizes and at your four values: do the two averages really differ?",
-            "Different formulas need not give different winners. Look at the fold sizes.",
+            "Compare each tree’s pooled rate with its unweighted mean.",
+            "Find the winner under each average, and compare them.",
         ]
     elif relation == SAME_WINNER:
         reasons = [

@@ -1,5 +1,6 @@
 """prunecv installed on its own, away from the checkout. These need pip's package index."""
 
+import html
 import json
 import re
 import subprocess
@@ -36,7 +37,7 @@ def test_an_installed_copy_serves_everything(tmp_path, source):
             with urlopen(url := waiting.pop()) as reply:
                 text = reply.read().decode(errors="ignore")
             for link in re.findall(r'(?:href=|src=|url\()"([^"#]+)"', text):
-                target = urljoin(reply.url, link)
+                target = urljoin(reply.url, html.unescape(link))
                 kind = re.sub(r"\d+|\?.*", "", target)
                 if target.startswith(address) and kind not in seen and "woff" not in url:
                     seen.add(kind)

@@ -53,7 +53,7 @@ def test_a_marked_and_solved_exercise_has_no_violation(viewer, slug):
             viewer.locator(".part").nth(at - 1).get_by_label(text, exact=True).check()
         else:
             viewer.locator(f"#part-{at}").fill(text)
-    viewer.get_by_role("button", name="Check all parts").click()
+    viewer.get_by_role("button", name="Check").last.click()
     expect(viewer.locator("[data-outcome]").first).to_be_visible()
     viewer.get_by_role("button", name="Show the solution").click()
     expect(viewer.get_by_role("heading", name="Solution")).to_be_focused()

@@ -11,7 +11,8 @@ FOLDS = "/calculators/folds"
 def reply_held(page, send):
     """The reply to what `send` does arrives only when the block ends."""
     held = []
-    page.route("**/*", lambda route: held.append(route), times=1)
+    # Only the page's own address: a font or the icon may still be loading.
+    page.route(page.url.partition("?")[0], lambda route: held.append(route), times=1)
     send()
     while not held:
         page.wait_for_timeout(20)

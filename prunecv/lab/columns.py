@@ -10,10 +10,11 @@ from typing import Literal
 import numpy as np
 
 from prunecv.core.trees.arrays import Flags, Floats, Integers
-from prunecv.lab.sentences import counted, listed
+from prunecv.lab.sentences import listed
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.numbers import AmbiguousNumberError, Marks, read_number
 from prunecv.reading.tables import MAX_MAGNITUDE
+from prunecv.worked.notation import counted
 
 Kind = Literal["number", "category"]
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from prunecv.core.trees.arrays import Integers
 from prunecv.lab.columns import Column, Kind, as_kind, read_column
-from prunecv.lab.sentences import counted, listed, unknown
+from prunecv.lab.sentences import listed, unknown
 from prunecv.lab.suspects import ROW_NAMES, counts_rows, is_identifier
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.files import read_file
 from prunecv.reading.limits import Limits
 from prunecv.reading.numbers import Marks, is_number
 from prunecv.reading.tables import MAX_NAME_CHARACTERS, Table, read_table
+from prunecv.worked.notation import counted
 
 # The lines beyond a round number of records are for the header, titles and notes.
 WEB = Limits(size=10 * 2**20, lines=50_100, columns=100, unpacked=120_000_000, cells=5_100_000)

@@ -8,9 +8,9 @@ import numpy as np
 from prunecv.core.trees import dealing
 from prunecv.core.trees.arrays import Flags, Integers
 from prunecv.lab.preparation import Prepared
-from prunecv.lab.sentences import counted
 from prunecv.lab.settings import MAX_FOLDS
 from prunecv.reading.errors import InputError, quoted
+from prunecv.worked.notation import counted
 
 _QUARTILES = (0.25, 0.5, 0.75)
 

@@ -10,9 +10,10 @@ from prunecv.core.trees.sample import MAX_CLASSES, Controls, Sample, equal_costs
 from prunecv.lab import predictors, suspects
 from prunecv.lab.columns import Column, as_kind
 from prunecv.lab.data import DataSet
-from prunecv.lab.sentences import counted, listed, unknown
+from prunecv.lab.sentences import listed, unknown
 from prunecv.lab.settings import FoldKind, Settings
 from prunecv.reading.errors import InputError, quoted
+from prunecv.worked.notation import counted
 
 MISSING_LEVEL = "(missing)"
 

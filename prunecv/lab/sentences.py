@@ -8,10 +8,6 @@ from prunecv.reading.errors import InputError, quoted
 _MOST_LISTED = 8
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(names: Sequence[str]) -> str:
     shown = [quoted(name) for name in names[:_MOST_LISTED]]
     if len(names) > _MOST_LISTED:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from prunecv.reading.errors import InputError
+from prunecv.reading.errors import InputError, check_count
 from prunecv.reading.tables import Table
 
 
@@ -62,8 +62,7 @@ def with_columns(table: Table, roles: Mapping[str, re.Pattern[str]], what: str, 
 def check_rows(table: Table, what: str, most: int) -> None:
     if not table.body:
         raise InputError(f"The table has a header but no {what} yet. Add a row.")
-    if len(table.body) > most:
-        raise InputError(f"There are {len(table.body):,} {what}, and the limit is {most:,}.")
+    check_count(len(table.body), what, most)
 
 
 def leaf_count(table: Table, row: int, column: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from prunecv.core.exact import Exact
 from prunecv.reading.columns import check_rows, words
-from prunecv.reading.errors import InputError
+from prunecv.reading.errors import InputError, check_count
 from prunecv.reading.tables import Table
 
 MAX_ROWS = 500
@@ -52,8 +52,7 @@ def read_cv_results(table: Table) -> CvResults:
     metrics = tuple(dict.fromkeys(match[2] for match in scored.values()))
     own = [at for at, match in scored.items() if match[2] == metrics[0]]
     folds = [at for at in own if scored[at][1] != "mean"]
-    if len(folds) > MAX_FOLDS:
-        raise InputError(f"There are {len(folds)} folds, and the limit is {MAX_FOLDS}.")
+    check_count(len(folds), "folds", MAX_FOLDS)
     trials = [_trial(table, row, parameters, folds, own) for row in table.body]
     if not any(trial.scores for trial in trials):
         raise InputError("Every setting has a missing score, so every fit failed.")

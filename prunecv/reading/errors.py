@@ -17,3 +17,8 @@ class InputError(ValueError):
 def quoted(text: str) -> str:
     """Typed text, cut short enough to stand in a message."""
     return f"“{text if len(text) <= 30 else text[:29] + '…'}”"
+
+
+def check_count(count: int, what: str, most: int) -> None:
+    if count > most:
+        raise InputError(f"There are {count:,} {what}, and the limit is {most:,}.")

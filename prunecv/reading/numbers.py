@@ -84,6 +84,11 @@ def read_number(text: str, marks: Marks = "default") -> Exact:
     return -value if match["sign"] == "-" else value
 
 
+def read_printed(text: str) -> Exact:
+    """A number as a program prints it, without grouping, so that a comma is its decimal mark."""
+    return read_number(text, "comma" if "," in text else "point")
+
+
 def is_number(text: str) -> bool:
     try:
         read_number(text, "point")

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from prunecv.core.exact import Exact
 from prunecv.reading.errors import InputError, quoted
-from prunecv.reading.numbers import is_number, read_number
+from prunecv.reading.numbers import is_number, read_printed
 from prunecv.reading.tables import MAX_MAGNITUDE
 
 MAX_ROWS = 500
@@ -62,7 +62,7 @@ def is_cv_tree(text: str) -> bool:
 
 def _number(token: str, what: str) -> Exact:
     try:
-        value = read_number(token, "comma" if "," in token else "point")
+        value = read_printed(token)
     except InputError:
         raise InputError(f"In {what}, {quoted(token)} is not a number.") from None
     if not 0 <= value <= MAX_MAGNITUDE and not (what == "cp" and -1 <= value < 0):

@@ -79,6 +79,13 @@ class Table:
             where += f" ({', '.join(quoted(name) for name in names if name)})"
         return InputError(f"{where}: {problem}", place)
 
+    def rows_by_name(self) -> list[list[int]]:
+        """The body's rows, grouped by their first cell in any letter case."""
+        groups: dict[str, list[int]] = {}
+        for row in self.body:
+            groups.setdefault(self.text(row, 0).casefold(), []).append(row)
+        return list(groups.values())
+
     def refuse_repeats(
         self, rows: Sequence[int], column: int, keys: Sequence[Hashable], what: str
     ) -> None:

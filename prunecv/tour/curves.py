@@ -10,6 +10,7 @@ from prunecv.reading.cells import join_cells
 from prunecv.tour.wording import error_name, figure, in_full, risk_name
 from prunecv.worked.blocks import Row, Sheet
 from prunecv.worked.figures import Level, Plot, Point, Series
+from prunecv.worked.notation import capitalised
 
 MOST_STOPS = 80
 MOST_LISTED = 14
@@ -48,7 +49,7 @@ def curves(experiment: Experiment, marked: int, mark: str, *, choosing: bool) ->
         description=f"The CV {name} is lowest at {sequence.leaves[curve.best]} leaves, while the "
         "training error falls throughout. The table under “Select” has the values.",
         x_label="Leaves (log scale)" if logarithmic else "Leaves",
-        y_label=name[0].upper() + name[1:],
+        y_label=capitalised(name),
         ticks=tuple((places[row], str(sequence.leaves[row])) for row in labelled),
         series=tuple(series),
         levels=(cut_off,) if choosing else (),
@@ -106,9 +107,7 @@ def fold_sheet(experiment: Experiment, marked: int) -> Sheet:
         )
         for at, (name, fold) in enumerate(zip(experiment.fold_names, experiment.folds, strict=True))
     ]
-    risk, error = (
-        name[0].upper() + name[1:] for name in (risk_name(settings), error_name(settings))
-    )
+    risk, error = (capitalised(name) for name in (risk_name(settings), error_name(settings)))
     header = ("Fold", "Leaves", "Held out", risk, error)
     return Sheet("Each fold’s tree, pruned to match the selected one", header, tuple(rows))
 

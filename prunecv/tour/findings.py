@@ -15,7 +15,7 @@ from prunecv.lab.settings import Settings
 from prunecv.tour.wording import error_name, figure, in_full
 from prunecv.worked.blocks import Block, Row, Sheet, Text
 from prunecv.worked.figures import Figure, Level, Swarms
-from prunecv.worked.notation import leaves_label
+from prunecv.worked.notation import capitalised, leaves_label
 
 Numbers = Mapping[str, int]
 # What can be downloaded, by file name: its label, and how to make it.
@@ -163,9 +163,7 @@ def groups(data: DataSet, settings: Settings, numbers: Numbers, progress: Progre
         "Grouped folds: CV": grouped.cv_errors,
         "Grouped folds: on new groups": grouped.test_errors,
     }
-    return Finding(
-        answer, reason, *_displays("Reported and real error", name[0].upper() + name[1:], rows)
-    )
+    return Finding(answer, reason, *_displays("Reported and real error", capitalised(name), rows))
 
 
 def optimism(data: DataSet, settings: Settings, numbers: Numbers, progress: Progress) -> Finding:
@@ -189,4 +187,4 @@ def optimism(data: DataSet, settings: Settings, numbers: Numbers, progress: Prog
         f"{figure(test.mean())}. {against_test}"
     )
     rows = {"Minimum CV error": lowest, "Nested CV": nested, "Test set": test}
-    return Finding(answer, reason, *_displays("Three estimates", name[0].upper() + name[1:], rows))
+    return Finding(answer, reason, *_displays("Three estimates", capitalised(name), rows))

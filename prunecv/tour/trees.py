@@ -3,9 +3,7 @@
 import heapq
 from collections.abc import Iterator
 
-import numpy as np
-
-from prunecv.core.trees.pruning import prune
+from prunecv.core.trees.pruning import prune_to_leaves
 from prunecv.core.trees.rounding import RELATIVE
 from prunecv.core.trees.tree import Tree
 from prunecv.lab.experiment import Experiment
@@ -134,9 +132,8 @@ def node_sheet(experiment: Experiment, tree: Tree) -> Sheet:
 
 def skeleton(experiment: Experiment, row: int) -> Skeleton:
     sequence = experiment.sequence
-    largest = int(sequence.rows_within(np.array([MOST_IN_SKELETON]))[0])
     whole = experiment.tree.leaves <= MOST_IN_SKELETON
-    tree = experiment.tree if whole else prune(experiment.tree, float(sequence.alphas[largest]))
+    tree = experiment.tree if whole else prune_to_leaves(experiment.tree, MOST_IN_SKELETON)
     kept = tree.alpha[tree.parent] > sequence.alphas[row] * (1 + RELATIVE)
     which = "The big tree’s shape" if whole else f"The shape of its {tree.leaves} main branches"
     return Skeleton(

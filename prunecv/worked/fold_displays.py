@@ -8,7 +8,7 @@ from prunecv.core.folds import Candidate, Comparison, is_per_record
 from prunecv.worked.blocks import Aside, Cell, Row, Sheet, Text
 from prunecv.worked.figures import Level, Plot, Point, Segment, Series, Strips
 from prunecv.worked.fold_terms import AVERAGE_NAMES, Terms
-from prunecv.worked.notation import fixed, percents, short, with_fraction
+from prunecv.worked.notation import capitalised, fixed, percents, short, with_fraction
 
 _AXES = {
     "leaves": "Leaves",
@@ -96,7 +96,7 @@ def curve(terms: Terms) -> Plot:
         cut_off = f"One-SE cut-off, {fixed(comparison.threshold, terms.places)}"
         levels = (Level(float(comparison.threshold), cut_off),)
     bars = ", with ±1 SE" if comparison.folds > 1 else ""
-    score = terms.score[0].upper() + terms.score[1:]
+    score = capitalised(terms.score)
     return Plot(
         title=f"CV {terms.rate} against {'size' if by_leaves else 'complexity'}{bars}",
         description=f"{score} of each candidate, as in the table. The one selected is "

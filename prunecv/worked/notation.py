@@ -77,6 +77,11 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the capitals of "CV MSE" alone."""
+    return text[0].upper() + text[1:]
+
+
 def leaves_label(leaves: int) -> str:
     return f"{leaves} {'leaf' if leaves == 1 else 'leaves'}"
 

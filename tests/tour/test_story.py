@@ -128,3 +128,11 @@ def test_the_calculators_agree_with_the_lab_on_grids(slug):
     )
     estimate = float(find("nested", slug).answer.split()[1])
     assert estimate == pytest.approx(run_nested(data, settings, range(1, 6)).estimate, abs=5e-5)
+
+
+def test_the_skeleton_of_a_huge_tree_is_its_largest_subtree_that_fits(monkeypatch):
+    monkeypatch.setattr(trees, "MOST_IN_SKELETON", 10)
+    settings = lab.Settings(target="LogSalary", predictors=["Years", "Hits"], fold_column="fold")
+    experiment = lab.run(lab.bundled("hitters").data, settings)
+    leaves = max(size for size in experiment.sequence.leaves if size <= 10)
+    assert len(trees.skeleton(experiment, 0).parents) == 2 * leaves - 1

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from prunecv.reading.columns import SIZE, SUMMARY, SUMMARY_ROW, words
-from prunecv.reading.errors import InputError
+from prunecv.reading.errors import InputError, check_count
 from prunecv.reading.tables import Table
 
 MAX_FOLDS = 100
@@ -74,8 +74,7 @@ def only_folds(table: Table) -> Table:
         kept = [at for at in columns if len(columns) == 1 or _CV_ERROR.fullmatch(header[at])]
         if len(kept) != 1:
             raise table.fault(0, 2, "none of the columns is a fold. Keep just the CV error.")
-    if len(kept) > MAX_FOLDS:
-        raise InputError(f"There are {len(kept)} folds, and the limit is {MAX_FOLDS}.")
+    check_count(len(kept), "folds", MAX_FOLDS)
     return table if len(kept) == len(columns) else table.keeping([0, *kept])
 
 
@@ -86,8 +85,7 @@ def find_rows(table: Table, rows_each: int) -> tuple[Table, list[int], int | Non
         raise table.fault(size_rows[1], 0, "the fold sizes are given a second time.")
     totals = [row for row in table.body if SUMMARY_ROW.fullmatch(table.rows[row][0])]
     rows = [row for row in table.body if row not in size_rows and row not in totals]
-    if (count := len(rows) // rows_each) > MAX_CANDIDATES:
-        raise InputError(f"There are {count:,} candidates, and the limit is {MAX_CANDIDATES}.")
+    check_count(len(rows) // rows_each, "candidates", MAX_CANDIDATES)
     if not rows:
         raise InputError("There is no candidate yet. Add a row with its leaves and its errors.")
     if totals:

@@ -14,7 +14,7 @@ from prunecv.exercises.validation.fold_costs import Costs, Mistaken
 from prunecv.reading.columns import without_remarks, words
 from prunecv.reading.errors import InputError, quoted
 from prunecv.reading.tables import Table
-from prunecv.worked.notation import counted
+from prunecv.worked.notation import capitalised, counted
 
 MAX_FOLD_SIZE = 10_000_000
 
@@ -78,7 +78,7 @@ def read_folds(table: Table, measure: Measure, costs: Costs | None = None) -> Fo
 
 def _fold_name(table: Table, column: int) -> str:
     name = table.header[column][:40] or str(column)
-    return f"Fold {name}" if name.isdigit() else name[0].upper() + name[1:]
+    return f"Fold {name}" if name.isdigit() else capitalised(name)
 
 
 def _size(table: Table, row: int, column: int) -> int:

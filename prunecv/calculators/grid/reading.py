@@ -7,7 +7,7 @@ from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact, mean
 from prunecv.core.folds import Candidate, summarise
 from prunecv.reading.columns import SIZE, SUMMARY, SUMMARY_ROW, check_rows, without_remarks, words
-from prunecv.reading.errors import InputError, quoted
+from prunecv.reading.errors import InputError, check_count, quoted
 from prunecv.reading.numbers import is_number, read_number
 from prunecv.reading.tables import Table
 
@@ -73,14 +73,10 @@ def read_grid(table: Table, second: str) -> ScoreGrid:
         key = tuple(_identity(table.text(row, column)) for column in columns.parameters)
         by_setting.setdefault(key, []).append(row)
     splits = _split_names(table, columns.split)
-    for count, most, what in (
-        (len(by_setting), MAX_SETTINGS, "settings"),
-        (len(columns.folds), MAX_FOLDS, "folds"),
-        (len(splits), MAX_SPLITS, "splits"),
-        (len(table.body) * len(columns.folds), MAX_SCORES, "scores"),
-    ):
-        if count > most:
-            raise InputError(f"There are {count:,} {what}, and the limit is {most:,}.")
+    check_count(len(by_setting), "settings", MAX_SETTINGS)
+    check_count(len(columns.folds), "folds", MAX_FOLDS)
+    check_count(len(splits), "splits", MAX_SPLITS)
+    check_count(len(table.body) * len(columns.folds), "scores", MAX_SCORES)
     return ScoreGrid(
         parameters=tuple(table.header[column] for column in columns.parameters),
         settings=tuple(_setting(table, columns, rows, splits) for rows in by_setting.values()),

@@ -7,7 +7,7 @@ from prunecv.calculators.model import (
 )
 from prunecv.core.nested import Entry, OuterFold
 from prunecv.reading.columns import with_columns, words
-from prunecv.reading.errors import InputError
+from prunecv.reading.errors import check_count
 from prunecv.reading.tables import Table
 
 MAX_ROWS = 1_000
@@ -24,14 +24,9 @@ COLUMNS = {
 def read_outer_folds(table: Table, sign: int) -> tuple[list[OuterFold], list[str]]:
     """The folds, and notes on how the table was read."""
     table = with_columns(table, COLUMNS, "rows", MAX_ROWS)
-    groups: dict[str, list[int]] = {}
-    for row in table.body:
-        groups.setdefault(table.text(row, 0).casefold(), []).append(row)
-    if len(groups) > MAX_OUTER_FOLDS:
-        raise InputError(
-            f"There are {len(groups)} outer folds, and the limit is {MAX_OUTER_FOLDS}."
-        )
-    folds = [_read_fold(table, rows, sign) for rows in groups.values()]
+    groups = table.rows_by_name()
+    check_count(len(groups), "outer folds", MAX_OUTER_FOLDS)
+    folds = [_read_fold(table, rows, sign) for rows in groups]
     notes = reading_notes(table)
     if len({frozenset(entry.setting.casefold() for entry in fold.entries) for fold in folds}) > 1:
         notes.append("Warning: the outer folds do not all try the same settings.")

@@ -9,7 +9,7 @@ from fractions import Fraction
 from prunecv.calculators.output.model import Choice, Entry, Output, literal
 from prunecv.core.exact import Exact, mean_and_variance, root, rounded
 from prunecv.reading.cv_results import CvResults, Trial
-from prunecv.reading.numbers import is_number, read_number
+from prunecv.reading.numbers import is_number, read_printed
 from prunecv.worked.blocks import Block, Text
 from prunecv.worked.notation import fixed, places_for
 
@@ -39,7 +39,7 @@ def _own_name(parameter: str) -> str:
 
 
 def _amount(value: str) -> Exact | None:
-    return read_number(value, "comma" if "," in value else "point") if is_number(value) else None
+    return read_printed(value) if is_number(value) else None
 
 
 def _significant(value: Exact, digits: int) -> int:

@@ -19,11 +19,9 @@ _TOTAL = words("n|size|records|count")
 def read_splits(table: Table) -> tuple[Table, list[Split]]:
     """The table with its classes from the third column on, and its splits."""
     table = _arranged(without_remarks(table))
-    groups: dict[str, list[int]] = {}
-    for row in table.body:
-        groups.setdefault(table.text(row, 0).casefold(), []).append(row)
-    splits = [_read_split(table, rows) for rows in groups.values()]
-    for split, rows in zip(splits, groups.values(), strict=True):
+    groups = table.rows_by_name()
+    splits = [_read_split(table, rows) for rows in groups]
+    for split, rows in zip(splits, groups, strict=True):
         _check_parent(table, split, splits[0], rows[0])
     return table, splits
 

@@ -10,7 +10,7 @@ from prunecv.exercises.model import CalculatorLink, Carry, Exercise, Mistake, Nu
 from prunecv.exercises.pruning.pruning_parts import hand_places
 from prunecv.worked.blocks import Row, Sheet, Step, Strong, Text
 from prunecv.worked.figures import Plot, Point, Series
-from prunecv.worked.notation import leaves_label, short
+from prunecv.worked.notation import capitalised, leaves_label, short
 from prunecv.worked.r_printing import formatted
 
 CHOOSE = "Choose on the CV curve"
@@ -66,7 +66,7 @@ def _plot(curves: Curves) -> Plot:
         title=f"Training, CV and test {curves.quantity} by size",
         description="Three errors drawn against the leaves. The table beneath has every value.",
         x_label="Leaves",
-        y_label=curves.quantity[0].upper() + curves.quantity[1:],
+        y_label=capitalised(curves.quantity),
         ticks=tuple((size, str(size)) for size in curves.sizes),
         series=(
             Series("CV", points(curves.cv)),

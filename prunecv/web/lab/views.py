@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 
 from prunecv.jobs.folder import Status
 from prunecv.lab import InputError, Settings
-from prunecv.reading.numbers import is_number, read_number
+from prunecv.reading.numbers import is_number, read_printed
 from prunecv.render.files import csv_file, svg_file
 from prunecv.tour.catalogue import STUDIES
 from prunecv.tour.curves import fold_link
@@ -117,7 +117,7 @@ def _story_values(story: Story) -> dict[str, Any]:
     experiment, stops = story.experiment, story.stops
     row = stops[_position("stop", len(stops), stops.index(experiment.chosen))]
     if is_number(alpha := request.args.get("alpha", "")):
-        penalty = max(float(read_number(alpha, "comma" if "," in alpha else "point")), 0)
+        penalty = max(float(read_printed(alpha)), 0)
         row = int(experiment.sequence.rows_at(np.array([penalty]))[0])
     return {
         "story": story,

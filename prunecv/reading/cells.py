@@ -16,6 +16,7 @@ _SAMPLE_LINES = 12
 _SAMPLE_CHARACTERS = 4_000
 _STATED_SEPARATOR = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"^(?:#(?: [^,;\t|\n]*)?|```\w*)$", re.MULTILINE)
+_RULED_LINE = re.compile(r"[-:=]{3}[-:= +]*")
 _NEEDS_QUOTES = re.compile(r'[,;\t|"\n\r]|^[#`]')
 _SPACED_CELL = re.compile(
     r'"[^"]*"|(?:outer )?fold \d+|fold size|number of leaves|\d+ lea(?:f|ves)\b|\S+(?: %)?',
@@ -23,7 +24,9 @@ _SPACED_CELL = re.compile(
 )
 
 
-def split_cells(text: str, limits: Limits = HAND_SIZED) -> tuple[list[list[str]], str]:
+def split_cells(
+    text: str, limits: Limits = HAND_SIZED, separator: str = ""
+) -> tuple[list[list[str]], str]:
     """Every row's cells, trimmed, and the separator. Empty rows stay, so rows keep their number."""
     if len(text) > limits.size:
         raise InputError(f"The table is longer than the limit of {limits.size:,} characters.")
@@ -31,13 +34,18 @@ def split_cells(text: str, limits: Limits = HAND_SIZED) -> tuple[list[list[str]]
     if text.count("\n") >= limits.lines:
         raise InputError(f"The table has more than the limit of {limits.lines:,} lines.")
     text = unicodedata.normalize("NFC", _COMMENT.sub("", _STATED_SEPARATOR.sub("", text)))
-    separator = _separator(text)
+    separator = separator or _separator(text)
     rows = _delimited(text, separator) if separator else _spaced(text)
     if any(len(row) > limits.columns for row in rows):
-        raise InputError(f"The table has more than the limit of {limits.columns} columns.")
+        raise InputError(f"The table has more than the limit of {limits.columns:,} columns.")
     for row in rows:
         row[:] = [" ".join(cell.split()) for cell in row]
     return rows, separator
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    """Whether the row is empty, or only rules a line."""
+    return not any(row) or bool(_RULED_LINE.fullmatch("".join(row)))
 
 
 def join_cells(rows: Iterable[Sequence[str]]) -> str:

@@ -3,6 +3,7 @@
 import io
 import warnings
 import zipfile
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -51,32 +52,40 @@ def _workbook_text(data: bytes, limits: Limits) -> str:
 def _first_table(data: bytes, limits: Limits) -> list[list[str]]:
     """The cells of the first visible sheet that holds more than a column of notes.
 
-    The read-only reader streams, so one far-away cell cannot make it allocate the whole sheet.
+    If none does, the longest column is the table, as a list of names is. The
+    read-only reader streams, so one far-away cell cannot make it allocate the whole sheet.
     """
     import openpyxl  # A third of a second, which only an upload needs to pay.
 
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     cells = 0
+    longest: list[list[str]] = []
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
         sheet.reset_dimensions()
         rows = []
-        for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-            cells += len(values)
-            if number > limits.lines or len(values) > limits.columns or cells > limits.cells:
+        for number, row in enumerate(sheet.iter_rows(), start=1):
+            cells += len(row)
+            if number > limits.lines or len(row) > limits.columns or cells > limits.cells:
                 raise InputError(
                     f"Sheet “{sheet.title}” reaches past the limit of {limits.lines:,} rows, "
                     f"{limits.columns} columns or {limits.cells:,} cells. "
                     "Copy the table into a new workbook."
                 )
-            rows.append([_cell_text(value) for value in values])
+            rows.append([_cell_text(cell) for cell in row])
         if any(sum(map(bool, row)) > 1 for row in rows):
             return rows
-    raise InputError("The workbook has no visible sheet with a table in it.")
+        longest = max(longest, rows, key=lambda column: sum(map(any, column)))
+    if not longest:
+        raise InputError("The workbook has no visible sheet with a table in it.")
+    return longest
 
 
-def _cell_text(value: object) -> str:
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if type(value) is int and cell.has_style and not cell.number_format.strip("0"):
+        return str(value).zfill(len(cell.number_format))  # The ID 00731, kept as 731 and a format.
     if isinstance(value, float):
         return f"{value:.15g}"  # What a spreadsheet shows; further digits are binary noise.
     return "" if value is None else str(value)

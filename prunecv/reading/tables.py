@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from prunecv.core.exact import Exact
-from prunecv.reading.cells import split_cells
+from prunecv.reading.cells import is_blank, split_cells
 from prunecv.reading.errors import InputError, Place, quoted
 from prunecv.reading.limits import HAND_SIZED, Limits
 from prunecv.reading.numbers import Marks, decimal_mark, is_number, read_number
@@ -16,8 +16,6 @@ MAX_MAGNITUDE = 10**18
 MAX_NAME_CHARACTERS = 80
 # An exact mean has the digits of all its denominators together.
 MAX_DENOMINATORS = 200
-
-_RULED_LINE = re.compile(r"[-:=]{3,}[-:= +]*")
 
 
 @dataclass(frozen=True)
@@ -161,11 +159,7 @@ class Table:
 def read_table(text: str, headings: re.Pattern[str], limits: Limits = HAND_SIZED) -> Table:
     """`headings` matches cells that only a header has; it tells the header from a title."""
     cells, separator = split_cells(text, limits)
-    lines = [
-        line
-        for line, row in enumerate(cells)
-        if any(row) and not _RULED_LINE.fullmatch("".join(row))
-    ]
+    lines = [line for line, row in enumerate(cells) if not is_blank(row)]
     if not lines:
         raise InputError("The table is empty. Type or paste one, or load an example.")
     start, has_header = _find_start([cells[line] for line in lines], headings)

@@ -1,0 +1,100 @@
+"""A roster's rows under a header, into entries."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from prunecv.reading.errors import InputError, quoted
+from prunecv.reading.roster_headings import BLACKBOARD, CANVAS, find_roles
+from prunecv.reading.roster_lists import Rows, is_rest_of_name
+from prunecv.reading.students import IDENTIFIERS, Entry, name_key
+
+_NOTHING = re.compile(r"[-–—?]+|n/?a|#n/a|none|null|nan|tb[ad]|unknown|pending", re.IGNORECASE)
+_SUMMARY = re.compile(r"totals?|average|mean|median|count", re.IGNORECASE)
+_GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}", re.IGNORECASE)
+_MOST_NAMED = 6
+
+
+def is_points_row(cells: Sequence[str]) -> bool:
+    return next(filter(None, cells)).casefold() == "points possible"
+
+
+def read_columns(
+    header: Sequence[str], rows: Rows, layout: str, separator: str, notes: list[str]
+) -> Iterator[Entry]:
+    columns = find_roles(header)
+    if "id" in columns:
+        columns.setdefault("canvas_id" if layout == CANVAS else "student_id", columns.pop("id"))
+    unheaded: set[int] = set()
+    blank = [at for at, heading in enumerate(header) if not heading]
+    for line, cells in rows.items():
+        if separator == "," and layout != CANVAS:
+            cells = _with_name_whole(cells, columns, len(header))
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"Line {line} has more cells than the header. Head every column, and put "
+                'quotation marks round a name with a comma in it: "Okafor, Zoë".'
+            )
+        cells = cells + [""] * (len(header) - len(cells))
+        unheaded.update(at for at in blank if cells[at])
+        entry = _entry({role: cells[at] for role, at in columns.items()}, line)
+        if reason := _why_no_student(entry, cells, header, layout):
+            notes.append(f"Line {line} is skipped: {reason}.")
+        else:
+            yield entry
+    ignored = [
+        quoted(heading) if heading else f"column {at + 1}"
+        for at, heading in enumerate(header)
+        if at not in columns.values() and (heading or at in unheaded)
+    ]
+    if ignored:
+        more = f" and {len(ignored) - _MOST_NAMED:,} more" if ignored[_MOST_NAMED:] else ""
+        notes.append(f"Columns ignored: {', '.join(ignored[:_MOST_NAMED])}{more}.")
+
+
+def _with_name_whole(cells: list[str], columns: Mapping[str, int], width: int) -> list[str]:
+    """Joins an unquoted "Okafor, Zoë", where "Zoë" cannot be what the next column holds."""
+    at = columns.get("name", len(cells))
+    if at + 1 >= len(cells) or not cells[at] or _NOTHING.fullmatch(cells[at + 1]):
+        return cells
+    if not is_rest_of_name(cells[at], cells[at + 1]):
+        return cells
+    before_id = at + 1 == columns.get("student_id")
+    # An ID of letters alone is possible, so there the row must be too long or end in a name.
+    surplus = len(cells) > width or cells[at + 1].istitle()
+    if at + 1 in (width, columns.get("email")) or (before_id and surplus):
+        return [*cells[:at], f"{cells[at]}, {cells[at + 1]}", *cells[at + 2 :]]
+    return cells
+
+
+def _entry(fields: Mapping[str, str], line: int) -> Entry:
+    first, last = fields.get("first", ""), fields.get("last", "")
+    if f" {first} " in f" {last} " and first != last:  # "Name" is whole, beside "First name".
+        first = ""
+    elif first.endswith(f" {last}"):
+        last = ""
+    identifiers = {
+        kind: fields[kind]
+        for kind in IDENTIFIERS
+        if kind in fields and not _NOTHING.fullmatch(fields[kind])
+    }
+    name = fields.get("name") or ", ".join(filter(None, (last, first)))
+    return Entry(name, section=fields.get("section", ""), line=line, **identifiers)
+
+
+def _why_no_student(entry: Entry, cells: list[str], header: Sequence[str], layout: str) -> str:
+    identified = any(getattr(entry, kind) for kind in IDENTIFIERS)
+    if cells[: len(header)] == header:
+        return "it repeats the header"
+    if is_points_row(cells):
+        return "it gives the points possible"
+    if not identified and not entry.name:
+        return "it names no student"
+    if not identified and _SUMMARY.fullmatch(entry.name):
+        return f"{quoted(entry.name)} is a summary"
+    # The test student's name is translated, but its login is always generated.
+    is_test = name_key(entry.name) == "test student" or _GENERATED_LOGIN.fullmatch(entry.login)
+    if layout == CANVAS and is_test and not entry.student_id:
+        return "it is Canvas's test student"
+    if layout == BLACKBOARD and entry.login.casefold().endswith("_previewuser"):
+        return "it is Blackboard's preview user"
+    return ""

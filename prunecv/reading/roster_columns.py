@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from prunecv.reading.errors import InputError, quoted
-from prunecv.reading.roster_headings import BLACKBOARD, CANVAS, find_roles
+from prunecv.reading.roster_headings import BLACKBOARD, CANVAS, find_roles, role_of
 from prunecv.reading.roster_lists import Rows, is_rest_of_name
 from prunecv.reading.students import IDENTIFIERS, Entry, name_key
 
@@ -15,7 +15,7 @@ _MOST_NAMED = 6
 
 
 def is_points_row(cells: Sequence[str]) -> bool:
-    return next(filter(None, cells)).casefold() == "points possible"
+    return "points possible" in map(str.casefold, cells)
 
 
 def read_columns(
@@ -24,6 +24,7 @@ def read_columns(
     columns = find_roles(header)
     if "id" in columns:
         columns.setdefault("canvas_id" if layout == CANVAS else "student_id", columns.pop("id"))
+    either = next((role for role, at in columns.items() if role_of(header[at]) == "name"), "")
     unheaded: set[int] = set()
     blank = [at for at, heading in enumerate(header) if not heading]
     for line, cells in rows.items():
@@ -36,7 +37,7 @@ def read_columns(
             )
         cells = cells + [""] * (len(header) - len(cells))
         unheaded.update(at for at in blank if cells[at])
-        entry = _entry({role: cells[at] for role, at in columns.items()}, line)
+        entry = _entry({role: cells[at] for role, at in columns.items()}, either, line)
         if reason := _why_no_student(entry, cells, header, layout):
             notes.append(f"Line {line} is skipped: {reason}.")
         else:
@@ -66,11 +67,12 @@ def _with_name_whole(cells: list[str], columns: Mapping[str, int], width: int) -
     return cells
 
 
-def _entry(fields: Mapping[str, str], line: int) -> Entry:
+def _entry(fields: Mapping[str, str], either: str, line: int) -> Entry:
     first, last = fields.get("first", ""), fields.get("last", "")
-    if f" {first} " in f" {last} " and first != last:  # "Name" is whole, beside "First name".
+    # Beside a column for one half of the name, "Name" is the other half or the whole.
+    if either == "last" and f" {first} " in f" {last} " and first != last:
         first = ""
-    elif first.endswith(f" {last}"):
+    elif either == "first" and (first.endswith(f" {last}") or first.startswith(f"{last}, ")):
         last = ""
     identifiers = {
         kind: fields[kind]

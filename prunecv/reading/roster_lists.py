@@ -21,6 +21,18 @@ def is_title(cells: Sequence[str]) -> bool:
     return "@" not in text and bool(_TITLE.search(text))
 
 
+def possible_titles(entries: Sequence[Entry]) -> list[str]:
+    """Notes on bare words above a list of identified students. They may be a name, so they stay."""
+    bare = [entry for entry in entries if not (entry.student_id or entry.email)]
+    if 2 * len(bare) >= len(entries) or bare != list(entries[: len(bare)]):
+        return []
+    return [
+        f"Line {entry.line} ({quoted(entry.name)}) has no ID or email address, unlike the lines "
+        "below. If it is a title, remove it."
+        for entry in bare
+    ]
+
+
 def read_list(rows: Rows, separator: str, notes: list[str]) -> Iterator[Entry]:
     rows = {line: [cell for cell in cells if cell] for line, cells in rows.items()}
     counted = enumerate(rows.values(), start=1)

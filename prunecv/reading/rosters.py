@@ -10,7 +10,7 @@ from prunecv.reading.errors import InputError, check_count, quoted
 from prunecv.reading.limits import Limits
 from prunecv.reading.roster_columns import is_points_row, read_columns
 from prunecv.reading.roster_headings import PLAIN, find_roles, layout_of, role_of
-from prunecv.reading.roster_lists import Rows, is_title, read_list
+from prunecv.reading.roster_lists import Rows, is_title, possible_titles, read_list
 from prunecv.reading.students import Entry, Index, name_key, same_student
 
 __all__ = ["ROSTER", "Entry", "Index", "Roster", "read_roster", "same_student"]
@@ -35,7 +35,8 @@ _UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 # As in `"Okafor, Zoë" <zoe@example.edu>`, which is not CSV until the quotation mark moves right.
 _AFTER_QUOTE = re.compile(r'(?<![^,;\t|\r\n ])"([^"\r\n]*+)"([ <][^",;\t|\r\n]*+)(?!")')
-_KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")
+# How spreadsheets keep an ID as text, and what pandas makes of one in a column with gaps.
+_DRESSED_ID = re.compile(r"=\"(.*)\"|'(\d+)|(\d+)\.0")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _EMAIL = re.compile(r"[^@\s<>,;]+@[^@\s<>,;]+")
 
@@ -63,6 +64,8 @@ def read_roster(text: str) -> Roster:
     if not entries:
         raise InputError("The roster lists no students. Put one on each line.")
     check_count(len(entries), "students", MAX_STUDENTS)
+    if not header:
+        notes[:0] = possible_titles(entries)
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES - 1 :] = [f"There are {len(notes) - MAX_NOTES + 1:,} more such notes."]
     return Roster(entries, layout, tuple(notes))
@@ -131,8 +134,8 @@ def _checked(entry: Entry) -> Entry:
                 f"Line {entry.line}: the {label} {quoted(value)} is longer than "
                 f"{MAX_FIELD_CHARACTERS} characters."
             )
-        kept = _KEPT_AS_TEXT.fullmatch(value)
-        fields[field] = (kept[1] or kept[2] or "").strip() if kept else value
+        dressed = _DRESSED_ID.fullmatch(value) if field != "section" else None
+        fields[field] = "".join(dressed.groups("")).strip() if dressed else value
         if field != "section" and _ROUNDED.fullmatch(value):
             raise InputError(
                 f"Line {entry.line}: a spreadsheet has rounded the {label} to {quoted(value)}. "

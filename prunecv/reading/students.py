@@ -22,7 +22,8 @@ class Entry:
 
 def name_key(name: str) -> str:
     """What "Okafor, Zoë" and "zoë okafor" have in common."""
-    last, _, first = unicodedata.normalize("NFC", name.casefold()).partition(",")
+    plain = unicodedata.normalize("NFC", name.casefold()).replace("’", "'")
+    last, _, first = plain.partition(",")
     first, _, suffix = first.partition(",")
     if is_suffix(first):
         first, suffix = suffix, first

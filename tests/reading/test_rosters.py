@@ -179,6 +179,30 @@ def test_neither_a_placeholder_nor_a_shared_address_merges_two_students():
     assert roster.notes[0].startswith("Lines 4 and 5 have the same email address")
 
 
+def test_canvass_columns_may_be_reordered_and_its_ids_turned_into_floats():
+    roster = read_roster("Quiz,ID,Student\n10,,Points Possible\n7,4821.0,Ann Lee")
+    assert roster.entries == (Entry("Ann Lee", canvas_id="4821", line=3),)
+
+
+def test_a_line_that_may_be_a_title_or_a_student_is_kept_with_a_note():
+    roster = read_roster("Predictive Modelling\nAnn Lee,00731\nBo Ray,00732")
+    assert len(roster.entries) == 3
+    assert roster.notes[0].startswith("Line 1 (“Predictive Modelling”) has no ID or email address")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Name,First name\nZoë Okafor,Zoë", "Zoë Okafor"),
+        ("Name;Surname\nOkafor, Zoë;Okafor", ZOE),
+        ("Name,Surname\nZoë,Okafor", ZOE),
+        ("Nombre,Apellido(s)\nMartín,García Martín", "García Martín, Martín"),
+    ],
+)
+def test_name_beside_half_a_name_is_the_other_half_or_the_whole(text, name):
+    assert students(text) == [(name, "", "")]
+
+
 def test_a_flood_of_notes_is_cut_short():
     notes = read_roster("Ann Lee\n" * 101).notes
     assert (len(notes), notes[-1]) == (50, "There are 51 more such notes.")
@@ -217,6 +241,7 @@ def test_a_refusal_names_its_cause(text, cause):
     [
         (Entry(ZOE), Entry("zoë  okafor"), True),
         (Entry("King, Martin, Jr."), Entry("Martin King, Jr."), True),
+        (Entry(SEAN), Entry("Seán O’Brien"), True),
         (Entry("Lee Kim"), Entry("Kim Lee"), False),
         (Entry(ZOE, "00731"), Entry(ZOE, "731"), False),
         (Entry(ZOE, "00731"), Entry("Zoë Adeyemi", "00731"), True),

@@ -10,6 +10,7 @@ from prunecv.exercises import families as package
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import Family, Variant
 from prunecv.exercises.mistakes import MISTAKES
+from prunecv.exercises.own import OWN, OWN_MISTAKE
 
 
 @cache
@@ -26,6 +27,15 @@ def families() -> Mapping[str, Family[Any]]:
 def mistake_labels() -> Mapping[str, str]:
     own = {name: label for family in families().values() for name, label in family.mistakes.items()}
     return {**MISTAKES, **own}
+
+
+def mistake_label(name: str) -> str:
+    """An instructor's own mistake carries its label, and a retired one is known by its name."""
+    return mistake_labels().get(name) or name.removeprefix(OWN_MISTAKE)
+
+
+def find_family(slug: str) -> Family[Any] | None:
+    return OWN if slug == OWN.slug else families().get(slug)
 
 
 def mixed_variant(seed: int) -> Variant:

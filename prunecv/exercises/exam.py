@@ -27,7 +27,7 @@ def as_exam(variant: Variant) -> Exercise:
     question = (
         _from_number(part, dice) if isinstance(part, NumberPart) else _from_choice(part, dice)
     )
-    return replace(exercise, parts=(question,), exam=(0,))
+    return replace(exercise, parts=(replace(question, written=part.written),), exam=(0,))
 
 
 def _from_choice(part: ChoicePart, dice: Dice) -> ChoicePart:

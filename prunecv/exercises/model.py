@@ -38,13 +38,17 @@ class Carry:
 
 @dataclass(frozen=True, kw_only=True)
 class BasePart:
-    """`step` is the title of the solution step to revisit after a mistake."""
+    """`step` is the title of the solution step to revisit after a mistake.
+
+    If the part is `written` by an instructor, its options and feedback are lines of Markdown.
+    """
 
     asks: str
     key: Exact
     step: str
     suspects: Sequence[Mistake] = ()
     carry: Carry | None = None
+    written: bool = False
 
     def apart(self, first: Exact, second: Exact) -> bool:
         return first != second

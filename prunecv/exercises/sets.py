@@ -8,23 +8,28 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import tomli_w
 from pydantic import BaseModel, Field, ValidationError
 
 from prunecv.exercises.catalogue import families
 from prunecv.exercises.dice import Dice
 from prunecv.exercises.family import MAX_SEED, STRICT, Family, Variant
+from prunecv.exercises.own import OWN, OWN_MISTAKE, Question
 from prunecv.paths import PROBLEMS
 from prunecv.reading.errors import InputError, quoted
 
 MAX_BYTES = 200_000
 MAX_PROBLEMS = 100
+MAX_POINTS = 1_000
 
 
 class _ProblemEntry(BaseModel):
     model_config = STRICT
 
-    family: str
-    title: str = Field(default="", max_length=200)
+    family: str | None = None
+    question: Question | None = None
+    title: str = Field(default="", max_length=200, pattern=r"^[^\x00]*$")
+    points: Decimal = Field(default=Decimal(1), gt=0, le=MAX_POINTS, decimal_places=2)
     case: str | None = None
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED, strict=True)
     given: dict[str, Any] | None = None
@@ -45,6 +50,33 @@ class Problem:
     family: Family[Any]
     case: str | None = None
     fixed: Variant | None = None
+    points: Decimal = Decimal(1)
+
+    def variant(self, start: int) -> Variant:
+        return self.fixed or self.family.variant(self.family.seed_for(self.case, start))
+
+    def warnings(self) -> list[str]:
+        """Where fixed numbers hide a mistake that the family is meant to catch."""
+        return [
+            f"part {at}: the mistake {mistake.name.removeprefix(OWN_MISTAKE)} cannot be told from "
+            + ("another mistake" if part.apart(mistake.value, part.key) else "the key")
+            for at, part in enumerate(self.fixed.exercise.parts if self.fixed else (), start=1)
+            for mistake in part.hidden_targets
+        ]
+
+    def as_entry(self) -> dict[str, Any]:
+        """Its table in a set file, in values that both JSON and TOML can hold."""
+        entry: dict[str, Any] = {} if self.family is OWN else {"family": self.family.slug}
+        if self.title != self.family.title:
+            entry["title"] = self.title
+        entry["points"] = int(self.points) if self.points % 1 == 0 else float(self.points)
+        if self.case:
+            entry["case"] = self.case
+        if self.fixed:
+            entry["question" if self.family is OWN else "given"] = self.family.adapter.dump_python(
+                self.fixed.given, mode="json", exclude_defaults=True
+            )
+        return entry
 
 
 @dataclass(frozen=True)
@@ -55,29 +87,48 @@ class ProblemSet:
 
     def variant(self, position: int, seed: int) -> Variant:
         """The problem at this position, from 0, in the version of the set that `seed` names."""
-        problem = self.problems[position]
-        start = Dice(f"set/{seed}/{position}").between(0, 999_999_999)
-        return problem.fixed or problem.family.variant(problem.family.seed_for(problem.case, start))
+        return self.problems[position].variant(
+            Dice(f"set/{seed}/{position}").between(0, 999_999_999)
+        )
 
     def warnings(self) -> list[str]:
-        """Where fixed numbers hide a mistake that the family is meant to catch."""
         return [
-            f"problem {number}, part {at}: the mistake {mistake.name} cannot be told from "
-            + ("another mistake" if part.apart(mistake.value, part.key) else "the key")
+            f"problem {number}, {warning}"
             for number, problem in enumerate(self.problems, start=1)
-            if problem.fixed
-            for at, part in enumerate(problem.fixed.exercise.parts, start=1)
-            for mistake in part.hidden_targets
+            for warning in problem.warnings()
         ]
+
+
+def write_set(problem_set: ProblemSet) -> str:
+    """The TOML that `read_set` reads back. A problem fixed by a seed is written as its numbers."""
+    head = {"format": 1, "title": problem_set.title, "description": problem_set.description}
+    tables = [
+        # Dumped alone, a problem is always a table of its own, and never squeezed onto one line.
+        tomli_w.dumps({"problem": problem.as_entry()}, multiline_strings=True)
+        for problem in problem_set.problems
+    ]
+    return "\n".join([tomli_w.dumps(head), *(f"[[problem]]{each[9:]}" for each in tables)])
+
+
+def read_problem(entry: Mapping[str, Any]) -> Problem:
+    try:
+        return _problem(_ProblemEntry.model_validate(entry))
+    except ValidationError as error:
+        raise InputError(_first_fault(error)) from None
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}") from None
 
 
 def read_set(text: str) -> ProblemSet:
     try:
-        entries = _SetFile.model_validate(tomllib.loads(text, parse_float=Decimal))
+        entries = _SetFile.model_validate(read_toml(text))
     except ValidationError as error:
         raise InputError(_first_fault(error)) from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}") from None
     problems = []
     for number, entry in enumerate(entries.problem, start=1):
         try:
@@ -87,17 +138,21 @@ def read_set(text: str) -> ProblemSet:
     return ProblemSet(entries.title, entries.description, tuple(problems))
 
 
+def read_set_file(data: bytes) -> ProblemSet:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"larger than the limit of {MAX_BYTES // 1000} kB")
+    try:
+        return read_set(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError("TOML must be saved as UTF-8") from None
+
+
 def load_set(path: Path) -> ProblemSet:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"larger than the limit of {MAX_BYTES // 1000} kB")
-        return read_set(data.decode("utf-8-sig"))
+            return read_set_file(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: TOML must be saved as UTF-8") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -108,6 +163,13 @@ def bundled_sets() -> Mapping[str, ProblemSet]:
 
 
 def _problem(entry: _ProblemEntry) -> Problem:
+    if entry.question is not None:
+        if any(value is not None for value in (entry.family, entry.case, entry.seed, entry.given)):
+            raise InputError("question: it takes no family, case, seed or given")
+        own = Variant(OWN, None, entry.question, OWN.pose(entry.question))
+        return Problem(entry.title or OWN.title, OWN, None, own, entry.points)
+    if entry.family is None:
+        raise InputError("family: name one, or write a question")
     family = families().get(entry.family)
     if family is None:
         raise InputError(f"family: {quoted(entry.family)} is not one of {', '.join(families())}")
@@ -122,7 +184,7 @@ def _problem(entry: _ProblemEntry) -> Problem:
         except ValidationError as error:
             raise InputError(_first_fault(error, "given")) from None
         fixed = Variant(family, None, given, family.pose(given))
-    return Problem(entry.title or family.title, family, entry.case, fixed)
+    return Problem(entry.title or family.title, family, entry.case, fixed, entry.points)
 
 
 def _first_fault(error: ValidationError, *within: str) -> str:

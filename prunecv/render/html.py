@@ -5,7 +5,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from prunecv.render import mathml
+from prunecv.render import mathml, prose
 from prunecv.render.figures import figure_html
 from prunecv.worked.blocks import (
     Aside,
@@ -20,6 +20,7 @@ from prunecv.worked.blocks import (
     Span,
     Strong,
     Text,
+    Written,
 )
 
 
@@ -51,6 +52,8 @@ def _block(block: Block) -> str:
             return f'<details class="outline">{summary}<ul>{"".join(lines)}</ul></details>'
         case Code():
             return f'<pre class="code" tabindex="0"><code>{escape(block.text)}</code></pre>'
+        case Written():
+            return f'<div class="written">{prose.passage(block.markdown)}</div>'
         case _:
             return figure_html(block)
 

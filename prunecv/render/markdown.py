@@ -16,6 +16,7 @@ from prunecv.worked.blocks import (
     Span,
     Strong,
     Text,
+    Written,
 )
 from prunecv.worked.notation import BREAK
 
@@ -49,6 +50,8 @@ def _block(block: Block) -> str:
             return "\n".join(f"{'  ' * depth}- {_plain(text)}" for depth, text in block.lines)
         case Code():
             return "\n".join(f"    {line}" for line in block.text.splitlines())
+        case Written():
+            return block.markdown
         case _:
             return _plain(f"Figure: {block.title}. {block.description}")
 

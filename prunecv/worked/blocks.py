@@ -1,7 +1,8 @@
 """The blocks that prompts, results and solutions are made of.
 
 A `str` is always plain text, so users' words can stand in one. Only `Math` and `Formula` hold
-TeX, and only numbers and the product's own symbols go into them.
+TeX, and only numbers and the product's own symbols go into them. `Written` is the one block whose
+text an instructor means as markup.
 """
 
 from dataclasses import dataclass
@@ -43,6 +44,13 @@ class Formula:
 @dataclass(frozen=True)
 class Code:
     text: str
+
+
+@dataclass(frozen=True)
+class Written:
+    """An instructor's Markdown, with TeX between dollar signs."""
+
+    markdown: str
 
 
 @dataclass(frozen=True)
@@ -88,7 +96,7 @@ class Aside:
     blocks: tuple["Block", ...]
 
 
-Block = Text | Formula | Code | Items | Outline | Sheet | Aside | Figure
+Block = Text | Formula | Code | Written | Items | Outline | Sheet | Aside | Figure
 
 
 @dataclass(frozen=True)

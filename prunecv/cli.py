@@ -35,7 +35,10 @@ def parser() -> argparse.ArgumentParser:
     serve = commands.add_parser("serve", help="start the web app")
     serve.add_argument("--host", help="address to listen on (default: 127.0.0.1)")
     serve.add_argument("--port", help="port to listen on; 0 takes a free one (default: 8000)")
-    serve.add_argument("--data-dir", metavar="DIR", help="where the app keeps its files")
+    _add_storage(serve)
+    serve.add_argument(
+        "--visitor-megabytes", metavar="N", help="room for visitors' progress (default: 1000)"
+    )
     serve.add_argument("--open", action="store_true", default=None, help="open it in a browser")
     serve.set_defaults(run=_serve)
 
@@ -69,6 +72,13 @@ def parser() -> argparse.ArgumentParser:
     lab.add_argument("--json", action="store_true", help="write the rows and selection as JSON")
     lab.set_defaults(run=_lab)
     return top
+
+
+def _add_storage(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--data-dir", metavar="DIR", help="where the app keeps its files")
+    command.add_argument(
+        "--database-url", metavar="URL", help="default: SQLite, in the data folder"
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

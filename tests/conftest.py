@@ -1,16 +1,75 @@
+import shutil
+from datetime import UTC, datetime, timedelta
+
 import pytest
-from hypothesis import settings
+from hypothesis import settings as hypothesis_settings
 
 from prunecv.settings import Settings
+from prunecv.store.database import FILE_NAME
+from prunecv.store.upgrade import open_store
 from prunecv.web import create_app
+from tests.databases import running_postgres
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
-settings.load_profile("seeded")
+hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """A migrated SQLite file, which is quicker to copy than to make."""
+    folder = tmp_path_factory.mktemp("empty")
+    open_store(Settings(data_dir=folder)).close()
+    return folder / FILE_NAME
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("settings", ["sqlite", "postgresql"], indirect=True)
 
 
 @pytest.fixture
-def app(tmp_path):
-    return create_app(Settings(data_dir=tmp_path))
+def settings(request, tmp_path, empty_database):
+    """A fresh database: SQLite, or each kind in turn under the mark `both_databases`."""
+    if getattr(request, "param", "sqlite") == "postgresql":
+        url = request.getfixturevalue("postgres").new_database()
+        return Settings(data_dir=tmp_path, database_url=url)
+    shutil.copy(empty_database, tmp_path)
+    return Settings(data_dir=tmp_path)
+
+
+@pytest.fixture
+def app(settings):
+    app = create_app(settings)
+    yield app
+    app.extensions["store"].close()
+
+
+@pytest.fixture
+def store(app):
+    return app.extensions["store"]
+
+
+class Clock:
+    def __init__(self):
+        self.time = datetime(2027, 3, 1, 15, tzinfo=UTC)
+
+    def __call__(self):
+        return self.time
+
+    def advance(self, **span):
+        self.time += timedelta(**span)
+
+
+@pytest.fixture
+def clock(store):
+    store.now = Clock()
+    return store.now
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ from flask_compress import Compress
 from flask_wtf.csrf import CSRFProtect
 
 from prunecv import paths
-from prunecv.settings import Settings, secret_key
-from prunecv.web import calculators, errors, home, lab, lessons, pages, practice
+from prunecv.settings import Settings
+from prunecv.store.upgrade import open_store
+from prunecv.web import access, calculators, errors, home, lab, lessons, pages, practice
 
 MAX_REQUEST_BYTES = 4_000_000
 
@@ -14,8 +15,10 @@ MAX_REQUEST_BYTES = 4_000_000
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings()
     app = Flask("prunecv", template_folder=paths.TEMPLATES, static_folder=paths.STATIC)
+    store = app.extensions["store"] = open_store(settings)
+    app.extensions["settings"] = settings
     app.config.update(
-        SECRET_KEY=secret_key(settings.data_dir),
+        SECRET_KEY=store.secret_key(),
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
@@ -28,6 +31,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
     )
     Compress(app)
+    access.set_up(app)
     lab.set_up(app, settings)
     csrf = CSRFProtect(app)
     pages.set_up(app)

@@ -23,6 +23,7 @@ from prunecv.calculators.model import Calculator, Report, Result
 from prunecv.calculators.options import Options
 from prunecv.reading.errors import InputError
 from prunecv.reading.tables import Table
+from prunecv.web.access import allow, anyone
 from prunecv.web.attempt import Attempt, read_attempt
 from prunecv.web.draft import Draft, read_draft
 from prunecv.web.grid import Grid
@@ -57,11 +58,13 @@ def address(calculator: Calculator, table: str, options: Mapping[str, str], **mo
 
 
 @blueprint.get("")
+@allow(anyone)
 def index() -> str:
     return render_template("calculators/index.html", calculators=CALCULATORS.values())
 
 
 @blueprint.route("/<slug>", methods=["GET", "POST"])
+@allow(anyone)
 def show(slug: str) -> ResponseReturnValue:
     calculator = CALCULATORS.get(slug) or abort(404)
     fields: MultiDict[str, str] = request.args

@@ -5,6 +5,7 @@ from flask import Blueprint, render_template
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families
 from prunecv.lessons import lessons
+from prunecv.web.access import allow, anyone
 from prunecv.web.calculators import address
 from prunecv.worked.figures import Plot
 
@@ -17,6 +18,7 @@ SHOWCASE = (
 
 
 @blueprint.get("/")
+@allow(anyone)
 def index() -> str:
     calculator = CALCULATORS["folds"]
     report = calculator.calculate(SHOWCASE).report()
@@ -31,5 +33,6 @@ def index() -> str:
 
 
 @blueprint.get("/healthz")
+@allow(anyone)
 def health() -> dict[str, str]:
     return {"status": "ok"}

@@ -17,6 +17,7 @@ from prunecv.lessons import Lesson, lessons, references
 from prunecv.lessons.check import Check
 from prunecv.lessons.lesson import Piece
 from prunecv.lessons.pieces import Explorer
+from prunecv.web.access import allow, anyone
 from prunecv.web.attempt import Attempt, read_attempt
 from prunecv.web.calculators import address
 
@@ -68,6 +69,7 @@ def _seed() -> int:
 
 
 @blueprint.get("")
+@allow(anyone)
 def index() -> str:
     return render_template(
         "lessons/index.html", lessons=lessons().values(), references=references().values()
@@ -75,6 +77,7 @@ def index() -> str:
 
 
 @blueprint.get("/<slug>")
+@allow(anyone)
 def show(slug: str) -> str:
     """Without JavaScript, a form comes back here and names its `piece`."""
     lesson, seed, sender = _lesson(slug), _seed(), _whole(request.args.get("piece"))
@@ -93,6 +96,7 @@ def show(slug: str) -> str:
 
 
 @blueprint.get("/<slug>/<int(max=999):number>")
+@allow(anyone)
 def update(slug: str, number: int) -> str:
     """The part of an explorer or a check that changes."""
     lesson = _lesson(slug)

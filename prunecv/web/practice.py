@@ -13,6 +13,7 @@ from prunecv.exercises.family import MAX_SEED, Family, Variant
 from prunecv.exercises.sets import ProblemSet, bundled_sets
 from prunecv.exercises.topics import TOPICS
 from prunecv.lessons import lesson_for, lessons
+from prunecv.web.access import allow, anyone
 from prunecv.web.attempt import read_attempt
 from prunecv.web.calculators import address
 from prunecv.web.pages import is_htmx
@@ -35,6 +36,7 @@ def _fresh_seed() -> int:
 
 
 @blueprint.get("")
+@allow(anyone)
 def index() -> str:
     by_topic = {
         title: [family for family in families().values() if family.topic == topic]
@@ -47,34 +49,40 @@ def index() -> str:
 
 @blueprint.get("/<slug>")
 @blueprint.get("/<slug>/<any(exam):form>")
+@allow(anyone)
 def fresh(slug: str, form: str | None = None) -> ResponseReturnValue:
     return redirect(url_for(".exercise", slug=_family(slug).slug, seed=_fresh_seed(), form=form))
 
 
 @blueprint.route(f"/<slug>/{SEED}", methods=["GET", "POST"])
 @blueprint.route(f"/<slug>/{SEED}/<any(exam):form>", methods=["GET", "POST"])
+@allow(anyone)
 def exercise(slug: str, seed: int, form: str | None = None) -> str:
     family = _family(slug)
     return _show(family.variant(seed), form, title=family.title)
 
 
 @blueprint.get("/mixed")
+@allow(anyone)
 def fresh_mixed() -> ResponseReturnValue:
     return redirect(url_for(".mixed", seed=_fresh_seed()))
 
 
 @blueprint.route(f"/mixed/{SEED}", methods=["GET", "POST"])
+@allow(anyone)
 def mixed(seed: int) -> str:
     return _show(mixed_variant(seed), "exam", title="Mixed practice", mixed=True)
 
 
 @blueprint.get("/sets/<slug>")
+@allow(anyone)
 def fresh_set(slug: str) -> ResponseReturnValue:
     _set(slug)
     return redirect(url_for(".set_problem", slug=slug, seed=_fresh_seed(), number=1))
 
 
 @blueprint.route(f"/sets/<slug>/{SEED}/<int(min=1):number>", methods=["GET", "POST"])
+@allow(anyone)
 def set_problem(slug: str, seed: int, number: int) -> str:
     problem_set = _set(slug)
     if number > len(problem_set.problems):

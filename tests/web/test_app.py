@@ -1,10 +1,8 @@
 import re
-import stat
 
 import pytest
 
-from prunecv.settings import Settings
-from prunecv.web import create_app
+from prunecv.web.access import allow, anyone
 
 
 @pytest.mark.parametrize("address", ["/", "/calculators/folds", "/practice", "/nowhere"])
@@ -38,7 +36,7 @@ def test_an_unknown_address_gets_a_page_with_a_way_on(client, address):
 
 
 def test_a_crash_shows_no_detail_and_is_a_notice_under_htmx(app):
-    app.add_url_rule("/crash", view_func=lambda: 1 / 0)
+    app.add_url_rule("/crash", view_func=allow(anyone)(lambda: 1 / 0))
     page = app.test_client().get("/crash")
     notice = app.test_client().get("/crash", headers={"HX-Request": "true"})
     assert (page.status_code, notice.status_code) == (500, 500)
@@ -49,15 +47,13 @@ def test_a_crash_shows_no_detail_and_is_a_notice_under_htmx(app):
 
 
 def test_a_route_needs_a_token_unless_it_is_declared_stateless(app):
-    app.add_url_rule("/save", view_func=lambda: "saved", methods=["POST"])
+    app.add_url_rule("/save", view_func=allow(anyone)(lambda: "saved"), methods=["POST"])
     assert app.test_client().post("/save").status_code == 400
 
 
-def test_the_secret_key_is_made_once_and_kept_private(tmp_path):
-    first, second = (create_app(Settings(data_dir=tmp_path / "new")) for _ in range(2))
-    assert first.secret_key == second.secret_key
-    assert len(first.secret_key) == 64
-    assert stat.S_IMODE((tmp_path / "new" / "secret-key").stat().st_mode) == 0o600
+def test_a_route_without_a_rule_is_refused_to_everyone(app):
+    app.add_url_rule("/forgotten", view_func=lambda: "secret")
+    assert app.test_client().get("/forgotten").status_code == 403
 
 
 def test_the_health_check_answers(client):

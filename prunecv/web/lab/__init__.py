@@ -4,6 +4,7 @@ from flask import Blueprint, Flask, Response
 
 from prunecv.jobs.queue import Queue
 from prunecv.settings import Settings
+from prunecv.web.access import allow, anyone
 from prunecv.web.lab import uploads, views
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
@@ -16,6 +17,18 @@ for rule, defaults in (("/<name>", {"page": "story"}), ("/<name>/<page>", {})):
 blueprint.add_url_rule("/<name>/<any(story):page>/<any(pruned, fold):piece>", view_func=views.piece)
 blueprint.add_url_rule("/<name>/<page>/cancel", view_func=views.cancel, methods=["POST"])
 blueprint.add_url_rule("/<name>/<page>/files/<file>", view_func=views.download)
+
+# An upload is looked up under its owner's name, so nobody else can find it.
+for view in (
+    uploads.index,
+    uploads.upload,
+    uploads.delete,
+    views.show,
+    views.piece,
+    views.cancel,
+    views.download,
+):
+    allow(anyone)(view)
 
 
 @blueprint.after_request

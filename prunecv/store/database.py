@@ -1,0 +1,159 @@
+"""Connections to SQLite or PostgreSQL, for reading and for writing."""
+
+import os
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Row,
+    Table,
+    create_engine,
+    event,
+    exc,
+    make_url,
+    select,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+
+from prunecv.reading.errors import InputError
+from prunecv.store import tables
+
+FILE_NAME = "prunecv.sqlite3"
+WAIT_SECONDS = 15
+
+Record = Row[*tuple[Any, ...]]
+# A full disk, a lost connection or a wait that ran out: nothing was saved, and a retry may work.
+UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+
+
+class Store:
+    """`now` is the clock of everything that is stored. Tests replace it."""
+
+    def __init__(self, data_dir: Path, database_url: str | None = None) -> None:
+        url = _url(data_dir, database_url)
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.engine = _sqlite(url, self.file) if self.file else _postgresql(url)
+        self.now: Callable[[], datetime] = lambda: datetime.now(UTC)
+        # SQLite has one writer. Threads that queue here need not sleep and poll for its lock.
+        self._turn: AbstractContextManager[Any] = threading.Lock() if self.file else nullcontext()
+
+    def read(self) -> Connection:
+        """Each statement sees what has been committed, and waits for no writer."""
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, which is on disk when the block ends.
+
+        PostgreSQL runs writers side by side, so each locks the row that its decision rests on.
+        """
+        with self._turn, self.engine.begin() as connection:
+            # SQLite cannot wait for the lock when a transaction that has read starts to write.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else "BEGIN")
+            yield connection
+
+    def secret_key(self) -> str:
+        """The key that signs cookies. It is in the database so that every server has the same."""
+        query = select(tables.secrets.c.value).filter_by(name="cookies")
+        with self.read() as connection:
+            if key := connection.scalar(query):
+                return str(key)
+        with self.write() as connection:
+            insert = upsert(connection, tables.secrets).on_conflict_do_nothing()
+            connection.execute(insert, {"name": "cookies", "value": secrets.token_hex(32)})
+            return str(connection.scalar(query))
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can be told what to do on a conflict."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def put(connection: Connection, table: Table, **values: object) -> None:
+    """Inserts the row, or replaces the values of the one with its primary key."""
+    keys = list(table.primary_key)
+    connection.execute(
+        upsert(connection, table)
+        .values(values)
+        .on_conflict_do_update(index_elements=keys, set_=values)
+    )
+
+
+def add(connection: Connection, table: Table, **values: object) -> int:
+    """Inserts the row, and gives its id."""
+    key = connection.execute(table.insert(), values).inserted_primary_key
+    assert key is not None
+    return int(key[0])
+
+
+def change(connection: Connection, table: Table, row_id: int, **values: object) -> None:
+    connection.execute(table.update().filter_by(id=row_id), values)
+
+
+def find(connection: Connection, table: Table, **values: object) -> Record | None:
+    return connection.execute(select(table).filter_by(**values)).first()
+
+
+def lock(connection: Connection, table: Table, row_id: int) -> Record:
+    """The row as it is now. Other writers that lock it wait until this transaction ends."""
+    query = select(table).filter_by(id=row_id).with_for_update(key_share=True)
+    row = connection.execute(query).first()
+    if row is None:
+        raise InputError("That has just been deleted.")
+    return row
+
+
+def _url(data_dir: Path, database_url: str | None) -> URL:
+    if database_url is None:
+        return URL.create("sqlite", database=str(data_dir.resolve() / FILE_NAME))
+    advice = "the database URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE"
+    try:
+        url = make_url(database_url)
+    except (exc.ArgumentError, ValueError):
+        raise InputError(advice) from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise InputError(advice)
+    return url
+
+
+def _sqlite(url: URL, file: Path) -> Engine:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not file.exists():
+        # SQLite gives its journal the same permissions. Closing a file drops the whole process's
+        # locks on it, so one that exists is left alone.
+        os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+    arguments = {"isolation_level": None, "timeout": WAIT_SECONDS}
+    engine = create_engine(url, connect_args=arguments, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def set_pragmas(connection: Any, _: object) -> None:
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    arguments = {"autocommit": True, "connect_timeout": 5, "tcp_user_timeout": WAIT_SECONDS * 1000}
+    try:
+        return create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
+    except ImportError:
+        raise InputError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None

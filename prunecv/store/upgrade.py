@@ -1,0 +1,72 @@
+"""Opening the database, and bringing its schema up to date."""
+
+import sqlite3
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, exc, func, select
+
+from prunecv.reading.errors import InputError
+from prunecv.settings import Settings
+from prunecv.store.database import Store
+
+_LOCK = 0x7072756E65  # Any number that other programs in the database are unlikely to lock.
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "prunecv.store:migrations")
+    return config
+
+
+@cache
+def revisions() -> list[str]:
+    """The oldest first."""
+    return [each.revision for each in ScriptDirectory.from_config(_config()).walk_revisions()][::-1]
+
+
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def migrate(connection: Connection, revision: str = "head") -> None:
+    """Within the caller's transaction, so that a failure leaves the schema as it was."""
+    command.upgrade(_config(connection), revision)
+
+
+def open_store(settings: Settings) -> Store:
+    store = Store(settings.data_dir, settings.database_url)
+    try:
+        _upgrade(store)
+    except exc.DBAPIError as error:
+        raise InputError(f"cannot open the database: {error.orig}") from None
+    return store
+
+
+def _upgrade(store: Store) -> None:
+    with store.write() as connection:
+        if store.file is None:  # Servers that start together take turns.
+            connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+        found = revision_of(connection)
+        if found == revisions()[-1]:
+            return
+        if found is not None and found not in revisions():
+            raise InputError(
+                f"the database was written by a newer prunecv (schema {found}; this one knows up "
+                f"to {revisions()[-1]}). Upgrade prunecv; nothing was changed"
+            )
+        if found is not None and store.file is not None:
+            _keep_copy(store.file, store.file.with_name(f"{store.file.name}.schema-{found}"))
+        migrate(connection)
+
+
+def _keep_copy(file: Path, copy: Path) -> None:
+    copy.unlink(missing_ok=True)
+    copy.touch(mode=0o600)
+    with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)

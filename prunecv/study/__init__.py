@@ -1,0 +1,1 @@
+"""A learner's own work: attempts, mastery, review, and sitting a paper."""

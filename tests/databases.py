@@ -46,6 +46,14 @@ class Postgres:
     def stop(self):
         self.run("pg_ctl", "-w", "-m", "immediate", "stop")
 
+    @contextmanager
+    def stopped(self):
+        self.stop()
+        try:
+            yield
+        finally:
+            self.start()
+
     def url(self, name):
         return f"postgresql://prunecv:{self.password}@127.0.0.1:{self.port}/{name}"
 

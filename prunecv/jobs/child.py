@@ -1,13 +1,20 @@
-"""The child process: `python -m prunecv.jobs.child FOLDER SECONDS BYTES` runs one job."""
+"""The child process: `python -m prunecv.jobs.child SECONDS BYTES` runs one job.
+
+It reads the task and any data from its input, and writes pairs of a kind and a value to its output.
+It never opens the database: at its low priority, it could hold the write lock for long.
+"""
 
 import os
+import pickle
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from io import BufferedReader
+from typing import cast
 
-from prunecv.jobs.folder import Job
+from prunecv.jobs.messages import WithData, in_pieces
 from prunecv.reading.errors import InputError
 
 OUT_OF_MEMORY = "That needs more memory than one run may use. Try fewer records, columns or folds."
@@ -21,32 +28,49 @@ def _confine(seconds: int, memory: int) -> None:
     import resource
 
     os.nice(10)
-    signal.alarm(seconds + 5)  # In case the server, which keeps the deadline, has gone.
+    # If the server has gone, the next report or else the alarm ends this process.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.alarm(seconds + 5)
     with suppress(ValueError):  # macOS does not take this limit.
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
 
 
-def work(job: Job) -> None:
+def _work(given: BufferedReader, say: Callable[[str, object], None]) -> None:
     reported = 0.0
 
     def report(share: float) -> None:
         nonlocal reported
         if time.monotonic() - reported > _REPORT_SECONDS:
             reported = time.monotonic()
-            with suppress(PermissionError):  # Windows, while the server is reading the last report.
-                job.write("progress", share)
+            say("share", float(share))
 
-    report(0.0)
+    task = pickle.load(given)
+    result = task(pickle.load(given), report) if given.peek(1) else task(report)
+    for part, value in (
+        vars(result) if isinstance(result, WithData) else {"result": result}
+    ).items():
+        for piece in in_pieces(value):
+            say(part, piece)
+
+
+def main(seconds: int, memory: int) -> None:
+    _confine(seconds, memory)
+    # Whatever a library prints must not get among the messages.
+    output, sys.stdout = sys.stdout.buffer, sys.stderr
+
+    def say(kind: str, value: object) -> None:
+        pickle.dump((kind, value), output)
+        output.flush()
+
     try:
-        task = job.read("task")
-        (job.path / "task").unlink()
-        job.write("result", task(report))
+        _work(cast(BufferedReader, sys.stdin.buffer), say)
     except InputError as error:
-        job.write("problem", str(error))
+        say("problem", str(error))
     except MemoryError:
-        job.write("problem", OUT_OF_MEMORY)
+        say("problem", OUT_OF_MEMORY)
+    else:
+        say("done", None)
 
 
 if __name__ == "__main__":
-    _confine(int(sys.argv[2]), int(sys.argv[3]))
-    work(Job(Path(sys.argv[1])))
+    main(*map(int, sys.argv[1:]))

@@ -1,144 +1,153 @@
-"""A bounded queue of jobs, each run in a child process and kept for a while for its owner."""
+"""A bounded queue of jobs, which every server on the database shares."""
 
-import os
+import logging
+import platform
 import re
 import secrets
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 
-from prunecv import paths
-from prunecv.jobs.folder import Job, Task
+from sqlalchemy import Connection
+
+from prunecv.jobs import supervisor
+from prunecv.jobs.bounds import Bounds
+from prunecv.jobs.messages import Task, in_pieces
+from prunecv.jobs.shelf import GONE, Job, Shelf
 from prunecv.reading.errors import InputError
+from prunecv.store.database import UNAVAILABLE, Store
+from prunecv.store.job_tables import jobs
+
+# What a job counts for before it has any pieces, so that the storage bound limits rows too.
+ROW_BYTES = 2**16
 
 _NAME = re.compile(r"[a-z]+-[0-9a-f]{16,64}")
-_POLL_SECONDS = 0.1
-_SWEEP_SECONDS = 300
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """`kept` is for each owner and kind of job; `disk` is for everyone together."""
-
-    seconds: int = 120
-    memory: int = 2 * 2**30
-    running: int = max(1, min(4, (os.cpu_count() or 2) - 1))
-    busy: int = 12
-    busy_each: int = 2
-    kept: int = 8
-    lifetime: float = 6 * 60 * 60
-    disk: int = 2**30
+_TEND_SECONDS = 2
 
 
 class Queue:
-    def __init__(self, root: Path, bounds: Bounds | None = None) -> None:
-        self.root, self.bounds = root, bounds or Bounds()
-        self._admission = threading.Lock()
-        self._places = threading.Semaphore(self.bounds.running)
-
-    def place(self, owner: str, name: str) -> Job:
-        return Job(self.root / f"{owner}.{name}")
+    def __init__(self, store: Store, bounds: Bounds | None = None) -> None:
+        self.store, self.bounds = store, bounds or Bounds()
+        self.shelf = Shelf(store, self.bounds)
+        self.machine = platform.node()
+        self._workers = threading.Semaphore(self.bounds.running)
+        self._sweeper = threading.Semaphore(1)
 
     def find(self, owner: str, name: str) -> Job | None:
         """A name is a kind and a token, as in "upload-3f…". Another owner's job is not found."""
-        if not (_NAME.fullmatch(owner) and _NAME.fullmatch(name)):
+        if not _NAME.fullmatch(name):
             return None
-        job = self.place(owner, name)
-        return job if job.age("label") < self.bounds.lifetime else None
+        with self.store.read() as connection:
+            found = self.shelf.select(connection, jobs.c.owner == owner, jobs.c.name == name)
+        if found and found[0].status.state == "waiting":
+            self._wake()  # The server that took it in may have gone.
+        return found[0] if found else None
 
-    def owned(self, owner: str, kind: str) -> dict[str, Job]:
-        """By name, the newest first."""
-        names = (path.suffix[1:] for path in self.root.glob(f"{owner}.{kind}-*"))
-        found = {name: job for name in names if (job := self.find(owner, name))}
-        return dict(sorted(found.items(), key=lambda pair: pair[1].age("label")))
+    def owned(self, owner: str, kind: str) -> list[Job]:
+        """The newest first."""
+        with self.store.read() as connection:
+            return self._owned(connection, owner, kind)
 
-    def submit(self, owner: str, name: str, label: str, task: Task) -> Job:
+    def _owned(self, connection: Connection, owner: str, kind: str) -> list[Job]:
+        named = jobs.c.name.startswith(f"{kind}-")
+        return self.shelf.select(connection, jobs.c.owner == owner, named)
+
+    def submit(
+        self, owner: str, name: str, label: str, task: Task, source: Job | None = None
+    ) -> None:
         """A job of that name that is under way or done is left as it is."""
-        with self._admission:
-            self.sweep()
-            job = self.find(owner, name)
-            if job and job.status().state != "failed":
-                return job
-            self._check_room(owner)
-            for old in list(self.owned(owner, name.partition("-")[0]).values())[
-                self.bounds.kept - 1 :
-            ]:
-                old.remove()
-            job = self.place(owner, name)
-            job.remove()
-            job.path.mkdir(mode=0o700, parents=True)
-            job.write("label", label)
-            job.write("task", task)
-            job.write("pulse", identity := secrets.randbits(64))
-        threading.Thread(target=self._supervise, args=(job, identity), daemon=True).start()
-        return job
-
-    def sweep(self) -> None:
-        for path in self.root.glob("*"):
-            job = Job(path)
-            if job.age("label" if job.has("label") else ".") >= self.bounds.lifetime:
-                job.remove()
-
-    def keep_swept(self) -> None:
-        """Removes expired jobs from now on, even if nobody visits."""
-
-        def sweep_for_ever() -> None:
-            while True:
-                self.sweep()
-                time.sleep(_SWEEP_SECONDS)
-
-        threading.Thread(target=sweep_for_ever, daemon=True).start()
-
-    def _check_room(self, owner: str) -> None:
-        jobs = [Job(path) for path in self.root.glob("*")]
-        busy = [job for job in jobs if job.status().busy]
-        if sum(job.path.stem == owner for job in busy) >= self.bounds.busy_each:
-            raise InputError("You have other runs under way. Wait for one, or cancel it.")
-        if len(busy) >= self.bounds.busy:
-            raise InputError("The lab is busy with other people’s runs. Try again in a minute.")
-        if sum(job.size() for job in jobs) >= self.bounds.disk:
-            raise InputError("The lab’s storage is full. Delete an upload, or try again later.")
-
-    def _supervise(self, job: Job, identity: int) -> None:
-        def wanted() -> bool:
-            """Whether the job still exists, and is not a later one of the same name."""
-            with suppress(OSError):
-                os.utime(job.path / "pulse")
-                return bool(job.read("pulse") == identity)
-            return False
-
-        while not self._places.acquire(timeout=_POLL_SECONDS):
-            if not wanted():
+        self.tend()  # Under another WSGI server, nothing else would free the expired jobs' room.
+        job_id = secrets.token_hex(16)
+        with self.shelf.turn() as connection:
+            owned = self._owned(connection, owner, name.partition("-")[0])
+            if any(job.name == name and job.status.state != "failed" for job in owned):
                 return
+            self._check_place(connection, owner, source)
+            self.shelf.check_room(connection, ROW_BYTES)
+            connection.execute(jobs.update().filter_by(owner=owner, name=name).values(name=None))
+            now = self.store.now()
+            row = {"id": job_id, "owner": owner, "name": name, "label": label, "size": ROW_BYTES}
+            row |= {"source_id": source and source.id, "created_at": now, "pulse_at": now}
+            connection.execute(jobs.insert().values(state="arriving"), row)
         try:
-            problem = self._run(job, wanted)
-        finally:
-            self._places.release()
-        if wanted() and job.status().busy:
-            with suppress(OSError):
-                job.write("problem", problem)
+            self._take_in(owner, name, job_id, task)
+        except (InputError, *UNAVAILABLE):
+            with suppress(*UNAVAILABLE):  # Otherwise it falls silent, and is swept.
+                self.shelf.remove(job_id)
+            raise
+        self.tend()
 
-    def _run(self, job: Job, wanted: Callable[[], bool]) -> str:
-        """What to say if the child leaves no result of its own."""
-        bounds = self.bounds
-        arguments = (str(job.path), str(bounds.seconds), str(bounds.memory))
-        search = os.pathsep.join(filter(None, [str(paths.PACKAGE.parent), os.getenv("PYTHONPATH")]))
-        # More threads would only take cores from the pages, and each reserves memory.
-        environment = {**os.environ, "PYTHONPATH": search, "OPENBLAS_NUM_THREADS": "1"}
-        command = [sys.executable, "-P", "-m", "prunecv.jobs.child", *arguments]
-        deadline = time.monotonic() + bounds.seconds
-        with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as child:
-            while child.poll() is None and time.monotonic() < deadline and wanted():
-                time.sleep(_POLL_SECONDS)
-            child.kill()
-        if time.monotonic() < deadline:
-            return "The run stopped before it had a result. It may have run out of memory."
-        return (
-            f"That took longer than the limit of {bounds.seconds} seconds. Try fewer records, "
-            "folds or repetitions. The command line has no such limit."
-        )
+    def _check_place(self, connection: Connection, owner: str, source: Job | None) -> None:
+        shelf, bounds = self.shelf, self.bounds
+        if source and not shelf.select(connection, jobs.c.id == source.id):
+            raise InputError(GONE)
+        if len(shelf.select(connection, shelf.busy(), jobs.c.owner == owner)) >= bounds.busy_each:
+            raise InputError("You have other runs under way. Wait for one, or cancel it.")
+        if len(shelf.select(connection, shelf.busy())) >= bounds.busy:
+            raise InputError("The lab is busy with other people’s runs. Try again in a minute.")
+
+    def _take_in(self, owner: str, name: str, job_id: str, task: Task) -> None:
+        """The owner's oldest job makes way only once the new one is safely stored."""
+        for number, piece in enumerate(in_pieces(task)):
+            self.shelf.append(job_id, "task", number, piece)
+        with self.shelf.turn() as connection:
+            self.shelf.touch(connection, job_id, state="waiting")
+            owned = self._owned(connection, owner, name.partition("-")[0])
+            for old in [job for job in owned if job.id != job_id][self.bounds.kept - 1 :]:
+                self.shelf.unname(connection, old.id)
+
+    def tend(self) -> None:
+        """Sweeps, and starts any job that is waiting. With nothing to do, it only reads."""
+        _in_background(self.shelf.sweep, self._sweeper)
+        self._wake()
+
+    def keep_tended(self) -> None:
+        """From now on, even if nobody visits."""
+
+        def tend_for_ever() -> None:
+            while True:
+                self.tend()
+                time.sleep(_TEND_SECONDS)
+
+        threading.Thread(target=tend_for_ever, daemon=True).start()
+
+    def _wake(self) -> None:
+        _in_background(self._work, self._workers)
+
+    def _work(self) -> None:
+        while job := self._claim():
+            supervisor.run(self.shelf, job)
+
+    def _claim(self) -> Job | None:
+        with self.store.read() as connection:
+            if self._next(connection) is None:
+                return None
+        with self.shelf.turn() as connection:
+            if job := self._next(connection):
+                self.shelf.touch(connection, job.id, state="running", machine=self.machine)
+            return job
+
+    def _next(self, connection: Connection) -> Job | None:
+        """The job that has waited longest, if this machine has a core for it."""
+        waiting = self.shelf.select(connection, jobs.c.state == "waiting")
+        if not waiting:
+            return None
+        here = self.shelf.select(connection, self.shelf.busy(), jobs.c.machine == self.machine)
+        return waiting[-1] if len(here) < self.bounds.running else None
+
+
+def _in_background(chore: Callable[[], None], places: threading.Semaphore) -> None:
+    """Unless enough threads are at it already. Whatever a failure leaves, a later call takes up."""
+
+    def attempt() -> None:
+        try:
+            chore()
+        except UNAVAILABLE as error:
+            reason = getattr(error, "orig", error)
+            logging.getLogger(__name__).warning("The lab cannot use the database: %s", reason)
+        finally:
+            places.release()
+
+    if places.acquire(blocking=False):
+        threading.Thread(target=attempt, daemon=True).start()

@@ -1,46 +1,29 @@
 """The lab's work, in the form that crosses to a child process: each takes `progress` last."""
 
-from dataclasses import dataclass
-
 from prunecv import lab
 from prunecv.core.trees.arrays import Progress
-from prunecv.jobs.folder import Job
+from prunecv.jobs.messages import Task, WithData
 from prunecv.lab.data import WEB
-from prunecv.reading.errors import InputError
 from prunecv.tour.catalogue import STUDIES
 from prunecv.tour.findings import Finding, Numbers
-from prunecv.tour.preview import Preview, preview
+from prunecv.tour.preview import preview
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Where a data set is: among the bundled ones, or in the job that read an upload."""
-
-    name: str
-    upload: Job | None = None
-
-    def load(self) -> lab.DataSet:
-        if self.upload is None:
-            return lab.bundled(self.name).data
-        try:
-            data: lab.DataSet = self.upload.read("data")
-        except FileNotFoundError:
-            raise InputError("That upload has expired or was deleted.") from None
-        return data
-
-
-def read_upload(job: Job, file: bytes, progress: Progress) -> Preview:
+def read_upload(file: bytes, progress: Progress) -> WithData:
     data = lab.read_data(file, WEB)
     progress(0.8)
-    job.write("data", data)
-    return preview(data)
+    return WithData(preview(data), data)
 
 
-def run_story(origin: Origin, settings: lab.Settings, progress: Progress) -> lab.Experiment:
-    return lab.run(origin.load(), settings, progress)
+def on_bundled(slug: str, task: Task, progress: Progress) -> object:
+    return task(lab.bundled(slug).data, progress)
+
+
+def run_story(settings: lab.Settings, data: lab.DataSet, progress: Progress) -> lab.Experiment:
+    return lab.run(data, settings, progress)
 
 
 def run_study(
-    slug: str, origin: Origin, settings: lab.Settings, numbers: Numbers, progress: Progress
+    slug: str, settings: lab.Settings, numbers: Numbers, data: lab.DataSet, progress: Progress
 ) -> Finding:
-    return STUDIES[slug].run(origin.load(), settings, numbers, progress)
+    return STUDIES[slug].run(data, settings, numbers, progress)

@@ -32,7 +32,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     )
     Compress(app)
     access.set_up(app)
-    lab.set_up(app, settings)
+    lab.set_up(app, store)
     csrf = CSRFProtect(app)
     pages.set_up(app)
     errors.set_up(app)

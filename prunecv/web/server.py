@@ -43,5 +43,5 @@ def serve(settings: Settings) -> None:
     print(f"prunecv is at {address} (Ctrl+C stops it)", flush=True)
     if settings.open:
         webbrowser.open(address)
-    app.extensions["jobs"].keep_swept()
+    app.extensions["jobs"].keep_tended()
     server.run()

@@ -3,11 +3,29 @@
 import os
 import time
 
+from prunecv.jobs.messages import WithData
 from prunecv.reading.errors import InputError
 
 
 def answer(progress):
-    return os.getpid()
+    print("Chatter from a library.")
+    return os.getpid(), os.nice(0)
+
+
+def echo(value, progress):
+    return value
+
+
+def keep(data, progress):
+    return WithData(len(data), data)
+
+
+def reverse(data, progress):
+    return data[::-1]
+
+
+def swell(size, progress):
+    return bytes(size)
 
 
 def refuse(progress):
@@ -23,7 +41,8 @@ def crash(progress):
 
 
 def dawdle(pid_file, progress):
+    """It ends when its file is deleted."""
     pid_file.write_text(str(os.getpid()))
-    for _ in range(1200):
+    while pid_file.exists():
         progress(0.5)
         time.sleep(0.05)

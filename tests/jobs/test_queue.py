@@ -1,22 +1,40 @@
 import os
+import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 
 import pytest
+from sqlalchemy import event, exc
 
-from prunecv.jobs.queue import Bounds, Queue
+from prunecv.jobs.bounds import Bounds
+from prunecv.jobs.queue import Queue
 from prunecv.reading.errors import InputError
+from prunecv.settings import Settings
+from prunecv.store.upgrade import open_store
 from tests.browser.harness import until
 from tests.jobs import chores
+from tests.jobs.shelves import full_disk, stored
 
-ANN, BEN, CAT = (f"visitor-{digit * 16}" for digit in "abc")
+ANN, BEN, CAT = "ann", "ben", "cat"
 ONE, TWO, THREE = (f"run-{digit * 16}" for digit in "123")
+MEGABYTE = random.Random(1).randbytes(10**6)
 
 
 @pytest.fixture
-def make_queue(tmp_path):
-    root = tmp_path / "jobs"
-    yield lambda **bounds: Queue(root, Bounds(**bounds))
-    Queue(root, Bounds(lifetime=0)).sweep()
+def make_queue(settings):
+    """Each has connections and locks of its own, as it would in another process."""
+    stores = []
+
+    def make(**bounds):
+        stores.append(open_store(settings))
+        return Queue(stores[-1], Bounds(**bounds))
+
+    yield make
+    for store in stores:
+        Queue(store, Bounds(lifetime=0)).shelf.sweep()
+        store.close()
 
 
 @pytest.fixture
@@ -24,9 +42,20 @@ def dawdle(tmp_path):
     return partial(chores.dawdle, tmp_path / "pid")
 
 
-def settled(job):
-    until(lambda: not job.status().busy)
-    return job.status()
+def settled(queue, owner=ANN, name=ONE):
+    until(lambda: not queue.find(owner, name).status.busy)
+    return queue.find(owner, name)
+
+
+def outcome(queue, task, name=ONE, source=None):
+    queue.submit(ANN, name, "", task, source)
+    return settled(queue, ANN, name)
+
+
+def start(queue, dawdle):
+    queue.submit(ANN, ONE, "", dawdle)
+    until(lambda: queue.find(ANN, ONE).status.share == 0.5)
+    return queue.find(ANN, ONE)
 
 
 def has_ended(dawdle):
@@ -37,17 +66,31 @@ def has_ended(dawdle):
     return False
 
 
-def test_a_job_runs_once_in_another_process_for_its_owner_alone(make_queue):
-    queue = make_queue()
-    job = queue.submit(ANN, ONE, "", chores.answer)
-    assert settled(job).state == "done"
-    assert (pid := job.read("result")) != os.getpid()
-    assert queue.submit(ANN, ONE, "", chores.answer).read("result") == pid
-    assert (queue.find(ANN, ONE), queue.find(BEN, ONE), queue.find(ANN, "../x")) == (
-        job,
-        None,
-        None,
-    )
+@pytest.mark.both_databases
+def test_a_job_runs_once_in_a_niced_process_for_its_owner_alone(make_queue):
+    first, second = make_queue(), make_queue()
+    job = outcome(first, chores.answer)
+    pid, niceness = second.shelf.read(job, "result")
+    assert (job.status.state, pid != os.getpid()) == ("done", True)
+    assert niceness == min(os.nice(0) + 10, 19)
+    assert outcome(second, chores.answer) == job
+    assert (second.find(BEN, ONE), second.find(ANN, "run-\0")) == (None, None)
+
+
+@pytest.mark.both_databases
+def test_a_job_works_on_the_data_of_another_and_goes_with_it(make_queue):
+    first, second = make_queue(), make_queue()
+    source = outcome(first, partial(chores.keep, MEGABYTE))
+    assert second.shelf.read(source, "result") == 10**6
+    assert stored(first.store)[1] < 1.01 * 10**6, "the task is not kept beside the data"
+    job = outcome(second, chores.reverse, TWO, source)
+    assert first.shelf.read(job, "result") == MEGABYTE[::-1]
+    first.shelf.remove(source.id)
+    assert stored(first.store) == (0, 0)
+    with pytest.raises(InputError, match="was deleted"):
+        second.shelf.read(job, "result")
+    with pytest.raises(InputError, match="was deleted"):
+        second.submit(ANN, THREE, "", chores.reverse, source)
 
 
 @pytest.mark.parametrize(
@@ -60,61 +103,157 @@ def test_a_job_runs_once_in_another_process_for_its_owner_alone(make_queue):
 )
 def test_a_failure_is_explained_and_can_be_tried_again(make_queue, task, message):
     queue = make_queue()
-    assert message in settled(queue.submit(ANN, ONE, "", task)).problem
-    assert settled(queue.submit(ANN, ONE, "", chores.answer)).state == "done"
+    assert message in outcome(queue, task).status.problem
+    assert outcome(queue, chores.answer).status.state == "done"
+
+
+def test_a_result_from_a_version_with_other_classes_counts_as_expired(make_queue, monkeypatch):
+    queue = make_queue()
+    job = outcome(queue, partial(chores.echo, chores.crash))
+    monkeypatch.delattr(chores, "crash")
+    with pytest.raises(InputError, match="has expired"):
+        queue.shelf.read(job, "result")
+    assert queue.find(ANN, ONE) is None
 
 
 def test_a_job_past_its_deadline_is_stopped(make_queue, dawdle):
-    assert (
-        "limit of 1 seconds" in settled(make_queue(seconds=1).submit(ANN, ONE, "", dawdle)).problem
-    )
+    assert "limit of 1 seconds" in outcome(make_queue(seconds=1), dawdle).status.problem
 
 
-def test_cancelling_ends_the_process_and_lets_the_next_job_run(make_queue, dawdle):
-    queue = make_queue(running=1)
-    first = queue.submit(ANN, ONE, "", dawdle)
-    until(lambda: first.status().share == 0.5)
-    second = queue.submit(BEN, ONE, "", chores.answer)
-    assert second.status().state == "waiting"
-    first.remove()
-    assert settled(second).state == "done"
-    assert has_ended(dawdle)
+@pytest.mark.both_databases
+def test_servers_on_a_machine_share_its_cores_and_cancel_each_others_jobs(make_queue, dawdle):
+    first, second = make_queue(running=1), make_queue(running=1)
+    job = start(first, dawdle)
+    second.submit(BEN, ONE, "", chores.answer)
+    assert second._claim() is None
+    assert second.find(BEN, ONE).status.state == "waiting"
+    second.shelf.remove(job.id)
+    assert settled(second, BEN).status.state == "done"
+    assert until(lambda: has_ended(dawdle))
 
 
-def test_the_queue_is_bounded_for_each_owner_and_for_all(make_queue, dawdle):
-    queue = make_queue(running=0, busy=3, busy_each=2)
-    queue.submit(ANN, ONE, "", dawdle)
-    queue.submit(ANN, TWO, "", dawdle)
-    with pytest.raises(InputError, match="You have other runs"):
-        queue.submit(ANN, THREE, "", dawdle)
-    queue.submit(BEN, ONE, "", dawdle)
-    with pytest.raises(InputError, match="The lab is busy"):
-        queue.submit(CAT, ONE, "", dawdle)
+def test_another_machine_takes_the_job_that_has_no_core(make_queue, dawdle):
+    first, second = make_queue(running=1), make_queue(running=1)
+    second.machine = "another"
+    start(first, dawdle)
+    first.submit(BEN, ONE, "", chores.answer)
+    assert settled(second, BEN).status.state == "done"
+    assert first.find(ANN, ONE).status.state == "running"
 
 
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("owners", "taken", "message"),
+    [("aaaaaaaa", 2, "You have other runs"), ("abcdefgh", 3, "The lab is busy")],
+)
+def test_the_queue_stays_bounded_when_servers_race(make_queue, owners, taken, message):
+    queues = [make_queue(running=0, busy=3, busy_each=2) for _ in owners]
+
+    def refusal(number):
+        try:
+            queues[number].submit(owners[number], f"run-{number:016}", "", chores.answer)
+        except InputError as error:
+            return str(error)
+
+    with ThreadPoolExecutor(8) as pool:
+        refusals = list(filter(None, pool.map(refusal, range(8))))
+    assert [message in each for each in refusals] == [True] * (8 - taken)
+    assert stored(queues[0].store)[0] == taken
+
+
+@pytest.mark.both_databases
 def test_storage_is_bounded_for_each_owner_and_for_all(make_queue):
-    queue = make_queue(running=0, busy_each=9, kept=2, disk=5000)
-    for name in (ONE, TWO, THREE):
+    first, second = (make_queue(running=0, busy_each=9, kept=2, storage=2 * 10**6) for _ in "12")
+    for queue, name in ((first, ONE), (second, TWO), (first, THREE)):
         queue.submit(ANN, name, "", chores.answer)
-    assert len(queue.owned(ANN, "run")) == 2
-    assert queue.find(ANN, THREE)
-    queue.submit(BEN, ONE, "x" * 5000, chores.answer)
+    first.submit(BEN, ONE, "", partial(chores.echo, MEGABYTE))
     with pytest.raises(InputError, match="storage is full"):
+        second.submit(ANN, ONE, "", partial(chores.echo, MEGABYTE))
+    assert [job.name for job in second.owned(ANN, "run")] == [THREE, TWO]
+    first.shelf.sweep()
+    assert stored(first.store) == (3, pytest.approx(10**6, rel=0.01))
+
+
+def test_a_result_cannot_pass_the_storage_bound_either(make_queue):
+    queue = make_queue(storage=10**6)
+    assert "storage is full" in outcome(queue, partial(chores.swell, 10**7)).status.problem
+    assert until(lambda: stored(queue.store) == (1, 0))
+
+
+def test_the_lab_leaves_the_last_of_the_disk_for_answers(make_queue, tmp_path):
+    queue = make_queue(spare=2 * shutil.disk_usage(tmp_path).free)
+    with pytest.raises(InputError, match="storage is full"):
+        queue.submit(ANN, ONE, "", chores.answer)
+
+
+def test_no_transaction_writes_or_deletes_more_than_a_small_piece(make_queue):
+    queue, sizes = make_queue(), [0]
+
+    @event.listens_for(queue.store.engine, "commit")
+    def measure(connection):
+        query = "SELECT total(length(content)) FROM job_pieces"
+        sizes.append(connection.exec_driver_sql(query).scalar())
+
+    queue.shelf.remove(outcome(queue, partial(chores.echo, MEGABYTE)).id)
+    assert max(sizes) >= 10**6
+    assert max(abs(after - before) for before, after in pairwise(sizes)) < 200_000
+
+
+@pytest.mark.both_databases
+def test_an_old_job_is_not_found_and_is_swept_away(store, clock):
+    queue = Queue(store, Bounds(running=0, lifetime=100))
+    queue.submit(ANN, ONE, "", partial(chores.echo, MEGABYTE))
+    clock.advance(seconds=60)
+    queue.submit(ANN, TWO, "", chores.answer)
+    clock.advance(seconds=60)
+    assert (queue.find(ANN, ONE), queue.find(ANN, TWO).name) == (None, TWO)
+    until(lambda: queue.tend() or stored(store)[0] == 1)
+    assert stored(store)[1] < 1000
+
+
+@pytest.mark.both_databases
+def test_a_job_whose_server_went_down_says_so_and_gives_up_its_place(store, clock):
+    stopped = Queue(store, Bounds(running=0))
+    stopped.submit(ANN, ONE, "", partial(chores.echo, MEGABYTE))
+    stopped.shelf.change(stopped.find(ANN, ONE).id, state="running", machine=stopped.machine)
+    stopped.submit(BEN, ONE, "", chores.answer)
+    clock.advance(seconds=21)
+    queue = Queue(store, Bounds(running=1))
+    assert "The server stopped" in queue.find(ANN, ONE).status.problem
+    assert settled(queue, BEN).status.state == "done"
+    queue.shelf.sweep()
+    assert stored(store)[1] < 1000
+    assert outcome(queue, chores.answer).status.state == "done"
+
+
+def test_an_idle_queue_writes_nothing(make_queue):
+    outcome(make_queue(), chores.answer)
+    queue, verbs = make_queue(), set()
+
+    @event.listens_for(queue.store.engine, "before_cursor_execute")
+    def note(connection, cursor, statement, *_):
+        verbs.add(statement.split()[0])
+
+    queue.shelf.sweep()
+    queue._work()
+    queue.find(ANN, ONE)
+    assert verbs == {"SELECT"}
+
+
+def test_a_result_that_meets_a_full_disk_says_so_and_the_queue_goes_on(make_queue):
+    queue, task = make_queue(), partial(chores.swell, 10**6)
+    with full_disk(queue.store):
+        assert "full or out of reach" in outcome(queue, task).status.problem
+    assert queue.shelf.read(outcome(queue, task), "result") == bytes(10**6)
+
+
+def test_a_run_and_the_queue_outlast_a_restart_of_the_database(postgres, tmp_path, dawdle):
+    store = open_store(Settings(data_dir=tmp_path, database_url=postgres.new_database()))
+    queue = Queue(store, Bounds(running=1, silence=120))
+    start(queue, dawdle)
+    queue.submit(BEN, ONE, "", chores.answer)
+    with postgres.stopped(), pytest.raises(exc.OperationalError):
         queue.submit(CAT, ONE, "", chores.answer)
-
-
-def test_an_old_job_is_not_found_and_is_swept_away(make_queue):
-    queue = make_queue(running=0, lifetime=100)
-    old, new = (queue.submit(ANN, name, "", chores.answer) for name in (ONE, TWO))
-    os.utime(old.path / "label", (0, 0))
-    assert queue.find(ANN, ONE) is None
-    queue.sweep()
-    assert (old.path.exists(), new.path.exists()) == (False, True)
-
-
-def test_a_job_whose_server_went_down_says_so(make_queue):
-    job = make_queue().place(ANN, ONE)
-    job.path.mkdir(parents=True)
-    job.write("pulse", 1)
-    os.utime(job.path / "pulse", (0, 0))
-    assert "restarted" in job.status().problem
+    dawdle.args[0].unlink()
+    assert [settled(queue, owner).status.state for owner in (ANN, BEN)] == ["done", "done"]
+    store.close()

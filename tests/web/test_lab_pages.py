@@ -6,10 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from prunecv.jobs.queue import Bounds, Queue
+from prunecv.jobs.bounds import Bounds
+from prunecv.jobs.queue import Queue
 from prunecv.lab import Settings
 from prunecv.web.lab.forms import as_fields, read_form
 from tests.browser.harness import until
+from tests.jobs.shelves import full_disk, stored
 from tests.reading.test_tables import workbook, zipped
 
 NAME = "<img src=x>"
@@ -63,7 +65,26 @@ def test_an_upload_is_seen_only_by_its_sender_and_can_be_deleted(app, client):
     assert post(stranger, address + "/delete").status_code == 404
     assert post(client, address + "/delete").status_code == 303
     assert client.get(address).status_code == 404
-    assert list(app.extensions["jobs"].root.iterdir()) == []
+    assert stored(app.extensions["store"]) == (0, 0)
+
+
+@pytest.mark.both_databases
+def test_a_study_of_an_upload_is_deleted_with_it(store, client):
+    address, _ = upload(client)
+    study = post(client, f"{address}/reshuffle", target="lapsed", folds="3", runs="5").location
+    assert "Only the folds changed" in finished(client, study).text
+    assert stored(store)[0] == 2
+    post(client, address + "/delete")
+    assert stored(store) == (0, 0)
+
+
+def test_a_full_disk_is_reported_and_the_lab_works_again_once_there_is_room(store, client):
+    data = DATA + b"\n" + "\n".join(ROWS * 500).encode()
+    with full_disk(store):
+        reply = post(client, "/lab/upload", file=(io.BytesIO(data), "big.csv"))
+    assert (reply.status_code, "full or out of reach" in reply.text) == (503, True)
+    assert stored(store) == (0, 0)
+    assert "30,060 records" in upload(client, data)[1].text
 
 
 @pytest.mark.parametrize(
@@ -114,7 +135,7 @@ def test_a_study_runs_in_the_background_and_can_be_cancelled(app, client):
     address = post(client, "/lab/hitters/reshuffle", runs="5").location
     assert "Only the folds changed" in finished(client, address).text
     assert client.get(address, headers={"HX-Request": "true"}).headers["HX-Refresh"] == "true"
-    app.extensions["jobs"] = Queue(app.extensions["jobs"].root, Bounds(running=0))
+    app.extensions["jobs"] = Queue(app.extensions["store"], Bounds(running=0))
     address = post(client, "/lab/hitters/reshuffle", runs="6").location
     cancel = html.unescape(re.search(r'action="([^"]+/cancel[^"]+)', client.get(address).text)[1])
     assert post(client, cancel).status_code == 303

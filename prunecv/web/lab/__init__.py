@@ -1,9 +1,12 @@
 """The tree lab's routes. Starting a job or sending a file is a POST, with a CSRF token."""
 
-from flask import Blueprint, Flask, Response
+from flask import Blueprint, Flask, Response, current_app
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound, ServiceUnavailable
 
 from prunecv.jobs.queue import Queue
-from prunecv.settings import Settings
+from prunecv.reading.errors import InputError
+from prunecv.store.database import UNAVAILABLE, Store
 from prunecv.web.access import allow, anyone
 from prunecv.web.lab import uploads, views
 
@@ -38,8 +41,25 @@ def _keep_private(response: Response) -> Response:
     return response
 
 
-def set_up(app: Flask, settings: Settings) -> None:
+@blueprint.errorhandler(InputError)
+def _gone(error: InputError) -> ResponseReturnValue:
+    """Views explain bad input themselves. This is a job that went while it was being read."""
+    return current_app.handle_http_exception(NotFound(str(error)))
+
+
+def _unavailable(_: Exception) -> ResponseReturnValue:
+    advice = (
+        "The lab cannot use its database, which is full or out of reach. Try again in a minute."
+    )
+    return current_app.handle_http_exception(ServiceUnavailable(advice))
+
+
+for failure in UNAVAILABLE:
+    blueprint.register_error_handler(failure, _unavailable)
+
+
+def set_up(app: Flask, store: Store) -> None:
     """Call it before CSRF protection is added."""
-    app.extensions["jobs"] = Queue(settings.data_dir.resolve() / "lab")
+    app.extensions["jobs"] = Queue(store)
     app.before_request(uploads.allow_large_uploads)
     app.register_blueprint(blueprint)

@@ -8,23 +8,24 @@ from urllib.parse import parse_qsl
 
 from flask import url_for
 
-from prunecv.core.trees.arrays import silently
+from prunecv import lab
 from prunecv.jobs import tasks
-from prunecv.jobs.folder import Job, Status, Task
+from prunecv.jobs.messages import Task
+from prunecv.jobs.shelf import Job, Status
 from prunecv.lab import Experiment, InputError, Settings
 from prunecv.lab.experiment import check
 from prunecv.tour.catalogue import Study
 from prunecv.tour.findings import Numbers
 from prunecv.web.lab.forms import as_query
-from prunecv.web.lab.sources import Source, owner, queue, result_of
+from prunecv.web.lab.sources import Origin, Source, owner, queue, result_of
 
 # Records × columns × trees that take about a tenth of a second, and so need no child process.
 MOST_WORK_IN_A_REQUEST = 150_000
 
 
 @lru_cache(maxsize=16)
-def _at_once(origin: tasks.Origin, settings: str) -> Experiment:
-    return tasks.run_story(origin, Settings.model_validate_json(settings), silently)
+def _at_once(origin: Origin, settings: str) -> Experiment:
+    return lab.run(origin.load(), Settings.model_validate_json(settings))
 
 
 @dataclass(frozen=True)
@@ -78,13 +79,15 @@ class Run:
     def start(self) -> None:
         """Settings that cannot work on a small data set are refused here, without a wait."""
         origin = self.source.origin
-        task: Task = partial(tasks.run_story, origin, self.settings)
+        task: Task = partial(tasks.run_story, self.settings)
         if self.study:
-            task = partial(tasks.run_study, self.study.slug, origin, self.settings, self.numbers)
+            task = partial(tasks.run_study, self.study.slug, self.settings, self.numbers)
+        if origin.upload is None:
+            task = partial(tasks.on_bundled, origin.name, task)
         if self._cells <= MOST_WORK_IN_A_REQUEST // 3:
             check(origin.load(), self.settings)
         if not self.is_small:
-            queue().submit(owner(), self._job_name, self.source.name, task)
+            queue().submit(owner(), self._job_name, self.source.name, task, origin.upload)
 
     def outcome(self) -> tuple[Status, Any]:
         """The status, and the experiment or finding if it is done."""
@@ -94,5 +97,6 @@ class Run:
             except InputError as error:
                 return Status("failed", problem=str(error)), None
         job = self.job
-        status = job.status() if job else Status("absent")
-        return status, result_of(job) if status.state == "done" else None
+        if job is None:
+            return Status("absent"), None
+        return job.status, result_of(job) if job.status.state == "done" else None

@@ -8,11 +8,24 @@ from typing import Any
 from flask import abort, current_app, session
 
 from prunecv import lab
-from prunecv.jobs.folder import Job
 from prunecv.jobs.queue import Queue
-from prunecv.jobs.tasks import Origin
+from prunecv.jobs.shelf import Job
 from prunecv.lab.catalogue import Bundled, bundled_sets
 from prunecv.tour.preview import Preview, preview
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a data set is: among the bundled ones, or in the job that read an upload."""
+
+    name: str
+    upload: Job | None = None
+
+    def load(self) -> lab.DataSet:
+        if self.upload is None:
+            return lab.bundled(self.name).data
+        data: lab.DataSet = queue().shelf.read(self.upload, "data")
+        return data
 
 
 @dataclass(frozen=True)
@@ -47,8 +60,14 @@ def _bundled_preview(slug: str) -> Preview:
 
 @lru_cache(maxsize=4)
 def result_of(job: Job) -> Any:
-    """A job's name stands for its inputs, so its result never changes."""
-    return job.read("result")
+    return queue().shelf.read(job, "result")
+
+
+@lru_cache(maxsize=32)
+def _upload_preview(job: Job) -> Preview:
+    """Every report of progress needs it, and it must not push a result out of its cache."""
+    found: Preview = queue().shelf.read(job, "result")
+    return found
 
 
 def load_source(name: str) -> Source:
@@ -59,5 +78,5 @@ def load_source(name: str) -> Source:
     job = queue().find(owner(), name) if name.startswith("upload-") else None
     if job is None:
         abort(404, "An upload is kept for a few hours, and only for the browser that sent it.")
-    done = job.status().state == "done"
-    return Source(Origin(name, job), job.read("label"), job.read("result") if done else None)
+    done = job.status.state == "done"
+    return Source(Origin(name, job), job.label, _upload_preview(job) if done else None)

@@ -19,7 +19,7 @@ def index(problem: str = "") -> str:
     return render_template(
         "lab/index.html",
         bundled=bundled_sets(),
-        uploads={name: job.read("label") for name, job in queue().owned(owner(), "upload").items()},
+        uploads={job.name: job.label for job in queue().owned(owner(), "upload")},
         limits=WEB,
         studies=STUDIES,
         hours=round(queue().bounds.lifetime / 3600),
@@ -42,7 +42,7 @@ def upload() -> ResponseReturnValue:
         data = file.read(WEB.size + 1)
         if len(data) > WEB.size:
             raise InputError(f"The file is larger than the limit of {WEB.size // 2**20} MB.")
-        task = partial(read_upload, queue().place(owner(), name), data)
+        task = partial(read_upload, data)
         queue().submit(owner(), name, clipped(file.filename or "Your data", 60), task)
     except InputError as error:
         return index(str(error)), 422
@@ -51,8 +51,5 @@ def upload() -> ResponseReturnValue:
 
 def delete(name: str) -> ResponseReturnValue:
     job = load_source(name).origin.upload or abort(404)
-    for run in queue().owned(owner(), "run").values():
-        if run.read("label") == name:
-            run.remove()
-    job.remove()
+    queue().shelf.remove(job.id)
     return redirect(url_for(".index"), 303)

@@ -8,7 +8,7 @@ from flask import Response, abort, make_response, redirect, render_template, req
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from prunecv.jobs.folder import Status
+from prunecv.jobs.shelf import Status
 from prunecv.lab import InputError, Settings
 from prunecv.reading.numbers import is_number, read_printed
 from prunecv.render.files import csv_file, svg_file
@@ -18,7 +18,7 @@ from prunecv.tour.findings import Finding
 from prunecv.tour.story import Story
 from prunecv.web.lab import forms
 from prunecv.web.lab.runs import Run
-from prunecv.web.lab.sources import Source, load_source
+from prunecv.web.lab.sources import Source, load_source, queue
 from prunecv.web.pages import is_htmx
 from prunecv.worked.blocks import Sheet
 
@@ -53,7 +53,7 @@ def _finished(name: str, page: str) -> Any:
 def show(name: str, page: str) -> ResponseReturnValue:
     source = load_source(name)
     if source.origin.upload and source.preview is None:
-        return _waiting(source, None, source.origin.upload.status())
+        return _waiting(source, None, source.origin.upload.status)
     fields = request.form if request.method == "POST" else request.args
     run, result, status = None, None, Status("absent")
     try:
@@ -140,7 +140,7 @@ def piece(name: str, page: str, piece: str) -> Response:
 def cancel(name: str, page: str) -> ResponseReturnValue:
     run = _linked(name, page)
     if job := run.job:
-        job.remove()
+        queue().shelf.remove(job.id)
     return redirect(run.address(), 303)
 
 

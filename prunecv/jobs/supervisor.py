@@ -1,0 +1,104 @@
+"""Running one job in a child process, and storing what comes back."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import IO
+
+from prunecv import paths
+from prunecv.jobs.shelf import Job, Shelf
+from prunecv.reading.errors import InputError
+from prunecv.store.database import UNAVAILABLE
+
+STOPPED = "The run stopped before it had a result. It may have run out of memory."
+NOT_STORED = "The server’s database was full or out of reach, so the run was lost. Try it again."
+NOT_STARTED = "The server could not start the run. Try again in a minute."
+
+_PULSE_SECONDS = 0.5
+
+
+def run(shelf: Shelf, job: Job) -> None:
+    try:
+        _Supervisor(shelf, job).run()
+        shelf.change(job.id, state="done", share=1.0)
+    except InputError as error:
+        shelf.fail(job.id, str(error))
+    except UNAVAILABLE:
+        shelf.fail(job.id, NOT_STORED)
+    except OSError:
+        shelf.fail(job.id, NOT_STARTED)
+
+
+class _Supervisor:
+    """One thread talks with the child, while another keeps the job's pulse and its deadline."""
+
+    def __init__(self, shelf: Shelf, job: Job) -> None:
+        self.shelf, self.job = shelf, job
+        self.share, self.problem = 0.0, STOPPED
+        self.ended = threading.Event()
+
+    def run(self) -> None:
+        bounds = self.shelf.bounds
+        search = os.pathsep.join(filter(None, [str(paths.PACKAGE.parent), os.getenv("PYTHONPATH")]))
+        # More threads would only take cores from the pages, and each reserves memory.
+        environment = {**os.environ, "PYTHONPATH": search, "OPENBLAS_NUM_THREADS": "1"}
+        command = [sys.executable, "-P", "-m", "prunecv.jobs.child"]
+        command += [str(bounds.seconds), str(bounds.memory)]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe) as child:
+            assert child.stdin
+            assert child.stdout
+            threading.Thread(target=self._watch, args=(child,), daemon=True).start()
+            try:
+                self._feed(child.stdin)
+                self._listen(child.stdout)
+            finally:
+                self.ended.set()
+                child.kill()
+
+    def _feed(self, pipe: IO[bytes]) -> None:
+        # A child that stops reading has either said why or crashed, and `_listen` finds out which.
+        with suppress(OSError), pipe:
+            pipe.writelines(self.shelf.pieces(self.job.id, "task"))
+            if self.job.source_id:
+                pipe.writelines(self.shelf.pieces(self.job.source_id, "data"))
+        self.shelf.drop(self.job.id, part="task")
+
+    def _listen(self, pipe: IO[bytes]) -> None:
+        """Results pass through as bytes: unpickling them would hold up the pages."""
+        stored: Counter[str] = Counter()
+        while True:
+            try:
+                kind, value = pickle.load(pipe)
+            except (EOFError, pickle.UnpicklingError):
+                raise InputError(self.problem) from None
+            if kind == "done":
+                return
+            if kind == "problem":
+                raise InputError(value)
+            if kind == "share":
+                self.share = value
+            else:
+                self.shelf.append(self.job.id, kind, stored[kind], value)
+                stored[kind] += 1
+
+    def _watch(self, child: subprocess.Popen[bytes]) -> None:
+        seconds = self.shelf.bounds.seconds
+        deadline = time.monotonic() + seconds
+        try:
+            while not self.ended.wait(_PULSE_SECONDS):
+                if time.monotonic() > deadline:
+                    raise InputError(
+                        f"That took longer than the limit of {seconds} seconds. Try fewer records, "
+                        "folds or repetitions. The command line has no such limit."
+                    )
+                with suppress(*UNAVAILABLE):  # The database may be back before the result is.
+                    self.shelf.change(self.job.id, share=self.share)
+        except InputError as error:
+            self.problem = str(error)
+            child.kill()

@@ -5,19 +5,17 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from pydantic import ValidationError
 
 from prunecv.exercises.catalogue import families
 from prunecv.exercises.sets import bundled_sets, load_set
-from prunecv.export import as_json
-from prunecv.export.selection import versions
+from prunecv.export import Format, Order, Style, selection, write
+from prunecv.export.handout import Printed
 from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
 from prunecv.worked.notation import counted
-
-FORMATS = {"json": as_json.write}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,9 +50,13 @@ def parser() -> argparse.ArgumentParser:
 
     export = commands.add_parser("export", help="write exercises with their keys")
     export.add_argument("source", metavar="FAMILY|SET|FILE.toml")
-    export.add_argument("--format", choices=FORMATS, required=True)
+    export.add_argument("--format", choices=get_args(Format), required=True)
     export.add_argument("--variants", metavar="N", type=int, default=1, help="default: 1")
     export.add_argument("--seed", metavar="S", type=int, default=1, help="default: 1")
+    export.add_argument("--style", choices=get_args(Style), default=Order.style)
+    export.add_argument(
+        "--print", choices=get_args(Printed), default=Order.printed, help="on paper"
+    )
     export.add_argument("-o", "--output", metavar="FILE", type=Path, help="default: stdout")
     export.set_defaults(run=_export)
 
@@ -130,8 +132,10 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    drawn = versions(arguments.source, arguments.variants, arguments.seed)
-    data = FORMATS[arguments.format](drawn)
+    order = Order(
+        arguments.format, arguments.variants, arguments.seed, arguments.style, arguments.print
+    )
+    data = write(selection.find_source(arguments.source), order, selection.COMMAND_LINE)
     if arguments.output:
         arguments.output.write_bytes(data)
     else:

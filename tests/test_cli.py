@@ -52,7 +52,7 @@ def test_a_seed_gives_the_same_bytes_in_any_process():
     [
         ("export nope --format json", "is not a family"),
         ("export pooled-error --format json --variants 0", "from 1 to 1,000"),
-        ("export pooled-error --format json --seed -1", "--seed must be"),
+        ("export pooled-error --format json --seed -1", "the seed must be"),
         ("export pooled-error --format json -o no/such/folder.json", "No such file"),
         ("export pooled-error --format doc", "invalid choice"),
         ("check missing.toml", "missing.toml: No such file"),

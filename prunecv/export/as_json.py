@@ -1,14 +1,13 @@
 """Exercises as JSON, with their keys and named mistakes."""
 
 import json
-from collections.abc import Sequence
 
-from prunecv.exercises.family import Variant
 from prunecv.exercises.model import ChoicePart, Part
+from prunecv.export.selection import Selection
 from prunecv.render.markdown import markdown
 
 
-def write(versions: Sequence[Sequence[Variant]]) -> bytes:
+def write(selection: Selection) -> bytes:
     exercises = [
         {
             "family": variant.family.slug,
@@ -16,7 +15,7 @@ def write(versions: Sequence[Sequence[Variant]]) -> bytes:
             "prompt": markdown(variant.exercise.prompt),
             "parts": [_part(part) for part in variant.exercise.parts],
         }
-        for version in versions
+        for version in selection.versions()
         for variant in version
     ]
     return (json.dumps(exercises, indent=2, ensure_ascii=False) + "\n").encode()

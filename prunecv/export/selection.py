@@ -1,34 +1,123 @@
-"""What is to be exported: a family, a bundled set or a set file, into its variants."""
+"""What is to be exported: a family or a problem set, into its variants."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from prunecv.exercises.catalogue import families
-from prunecv.exercises.family import MAX_SEED, Variant
-from prunecv.exercises.sets import bundled_sets, load_set
+from prunecv.exercises.exam import as_exam
+from prunecv.exercises.family import MAX_SEED, Family, Variant
+from prunecv.exercises.model import Exercise
+from prunecv.exercises.sets import ProblemSet, bundled_sets, load_set
 from prunecv.reading.errors import InputError, quoted
+from prunecv.render.html import html
+from prunecv.worked.blocks import Written
+from prunecv.worked.notation import counted
 
-MAX_VARIANTS = 1_000
-MAX_EXERCISES = 5_000
+Source = Family[Any] | ProblemSet
+
+# Up to these, a fixed problem takes about as long to write as a drawn one.
+_USUAL_LENGTH, _USUAL_TAGS = 15_000, 300
 
 
-def versions(source: str, count: int, seed: int) -> list[list[Variant]]:
+@dataclass(frozen=True)
+class Limits:
+    versions: int
+    exercises: int
+
+
+COMMAND_LINE = Limits(versions=1_000, exercises=5_000)
+BROWSER = Limits(versions=200, exercises=500)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A problem with its variant for each version, or with just one if its numbers are fixed.
+
+    A family that is exported alone has no `points`, and each of its parts is worth one.
+    """
+
+    title: str
+    points: Fraction | None
+    variants: tuple[Variant, ...]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each of the `seeds` names a version."""
+
+    title: str
+    description: str
+    seeds: range
+    pools: tuple[Pool, ...]
+
+    def versions(self) -> Iterator[list[Variant]]:
+        for at in range(len(self.seeds)):
+            yield [pool.variants[at % len(pool.variants)] for pool in self.pools]
+
+
+def bundled(slug: str) -> Source | None:
+    return families().get(slug) or bundled_sets().get(slug)
+
+
+def find_source(name: str) -> Source:
+    if source := bundled(name):
+        return source
+    if not name.lower().endswith(".toml"):
+        raise InputError(
+            f"{quoted(name)} is not a family, a set or a .toml file; "
+            "see “prunecv list families” and “prunecv list sets”"
+        )
+    return load_set(Path(name))
+
+
+def check_size(source: Source, count: int, limits: Limits, repeats_fixed: bool) -> None:
+    """Refuses before anything is drawn."""
+    if not 1 <= count <= limits.versions:
+        raise InputError(f"the number of versions must be from 1 to {limits.versions:,}")
+    too_many = f"that is more than the limit of {limits.exercises:,} exercises in one file"
+    fixed = [None] if isinstance(source, Family) else [each.fixed for each in source.problems]
+    drawn, weight = fixed.count(None), 0
+    for variant in filter(None, fixed):
+        weight += _weight(variant.exercise)
+        if drawn + weight > limits.exercises:
+            raise InputError(f"{too_many}, where a long problem counts as several")
+    once, each_version = (0, drawn + weight) if repeats_fixed else (weight, drawn)
+    if once + count * each_version > limits.exercises:
+        most = counted((limits.exercises - once) // each_version, "version")
+        raise InputError(f"{too_many}; this set allows up to {most}")
+
+
+def _weight(exercise: Exercise) -> int:
+    """How many drawn exercises this one is worth. A little Markdown can make a huge table."""
+    blocks = [*exercise.prompt, *(b for step in exercise.steps for b in step.idea + step.working)]
+    written = html(block for block in blocks if isinstance(block, Written))
+    length = len(repr(exercise)) + len(written)
+    return 1 + length // _USUAL_LENGTH + written.count("<") // _USUAL_TAGS
+
+
+def select(source: Source, count: int, seed: int, five_choices: bool = False) -> Selection:
     """`count` versions, from consecutive seeds. A family's version is a single exercise."""
-    if not 1 <= count <= MAX_VARIANTS:
-        raise InputError(f"--variants must be from 1 to {MAX_VARIANTS:,}")
     if not 0 <= seed <= MAX_SEED - count:
-        raise InputError(f"--seed must be from 0 to {MAX_SEED - count}")
+        raise InputError(f"the seed must be from 0 to {MAX_SEED - count}")
     seeds = range(seed, seed + count)
-    if family := families().get(source):
-        return [[family.variant(each)] for each in seeds]
-    problem_set = bundled_sets().get(source)
-    if problem_set is None:
-        if not source.lower().endswith(".toml"):
-            raise InputError(
-                f"{quoted(source)} is not a family, a set or a .toml file; "
-                "see “prunecv list families” and “prunecv list sets”"
-            )
-        problem_set = load_set(Path(source))
-    positions = range(len(problem_set.problems))
-    if count * len(positions) > MAX_EXERCISES:
-        raise InputError(f"that is more than the limit of {MAX_EXERCISES:,} exercises in one file")
-    return [[problem_set.variant(position, each) for position in positions] for each in seeds]
+
+    def posed(variants: Sequence[Variant]) -> tuple[Variant, ...]:
+        return tuple(
+            replace(each, exercise=as_exam(each)) if five_choices else each for each in variants
+        )
+
+    if isinstance(source, Family):
+        pool = Pool(source.title, None, posed([source.variant(each) for each in seeds]))
+        return Selection(source.title, "", seeds, (pool,))
+    pools = [
+        Pool(
+            problem.title,
+            Fraction(problem.points),
+            posed([source.variant(at, each) for each in (seeds[:1] if problem.fixed else seeds)]),
+        )
+        for at, problem in enumerate(source.problems)
+    ]
+    return Selection(source.title, source.description, seeds, tuple(pools))

@@ -15,7 +15,7 @@ from prunecv.worked.figures import Figure
 _WIDTH, _MARGIN, _AXIS = 720, 20, 46
 # A file has no web fonts. At 12.5 px this one fits the boxes that were sized for the page's.
 _PLAIN = {"--ground": "#fff", "--sans": "Arial, Helvetica, sans-serif"}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def csv_file(sheet: Sheet) -> bytes:
@@ -48,7 +48,7 @@ def _styles() -> str:
 
 
 def svg_file(figure: Figure) -> bytes:
-    drawn = fromstring(_NOT_IN_XML.sub("", figure_html(figure)))
+    drawn = fromstring(NOT_IN_XML.sub("", figure_html(figure)))
     picture = next(svg for svg in drawn.iter("svg") if svg.get("role") == "img")
     least = re.search(r"min-width: (\d+)", picture.attrib.pop("style", ""))
     width = max(_WIDTH, int(least[1]) + 2 * _MARGIN if least else 0)

@@ -15,7 +15,7 @@ MAX_FORMULA = 500
 _TABLE = '<div class="scroll" role="group" aria-label="Table" tabindex="0"><table class="words">'
 
 
-def _converted(convert: Callable[[str], str], tex: str) -> str:
+def converted(convert: Callable[[str], str], tex: str) -> str:
     if len(tex) > MAX_FORMULA:
         raise LatexError(f"It is longer than {MAX_FORMULA} characters.")
     return convert(tex)
@@ -24,7 +24,7 @@ def _converted(convert: Callable[[str], str], tex: str) -> str:
 def _formula(convert: Callable[[str], str], tex: str) -> str:
     """A formula that cannot be typeset is shown as it was typed."""
     try:
-        return _converted(convert, tex)
+        return converted(convert, tex)
     except LatexError:
         return f"<code>{escape(tex)}</code>"
 
@@ -56,7 +56,8 @@ def new_parser() -> MarkdownIt:
 
 
 # A question sits under the page's own headings, and may load nothing from another host.
-QUESTIONS = new_parser().disable(["heading", "lheading", "image"])
+NOT_IN_QUESTIONS = ("heading", "lheading", "image")
+QUESTIONS = new_parser().disable(NOT_IN_QUESTIONS)
 
 
 def passage(markdown: str) -> Markup:
@@ -74,7 +75,7 @@ def faults(markdown: str) -> list[str]:
         for token in (block, *(block.children or ())):
             try:
                 if token.type.startswith("math_"):
-                    _converted(mathml.inline, token.content)
+                    converted(mathml.inline, token.content)
             except LatexError as error:
                 reason = str(error).lstrip("0123456789: ")
                 found.append(f"the formula {token.content.strip()[:40]} is shown as text. {reason}")

@@ -7,7 +7,7 @@ from flask_wtf.csrf import CSRFProtect
 from prunecv import paths
 from prunecv.settings import Settings
 from prunecv.store.upgrade import open_store
-from prunecv.web import access, calculators, errors, home, lab, lessons, pages, practice
+from prunecv.web import access, calculators, errors, exports, home, lab, lessons, pages, practice
 
 MAX_REQUEST_BYTES = 4_000_000
 
@@ -37,7 +37,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     pages.set_up(app)
     errors.set_up(app)
     app.register_blueprint(home.blueprint)
-    for stateless in (calculators.blueprint, lessons.blueprint, practice.blueprint):
-        app.register_blueprint(stateless)
-        csrf.exempt(stateless)
+    for stateless in (calculators, exports, lessons, practice):
+        app.register_blueprint(stateless.blueprint)
+        csrf.exempt(stateless.blueprint)
     return app

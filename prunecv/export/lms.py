@@ -1,0 +1,23 @@
+"""What Moodle and Canvas share: how a number is asked for and written, and feedback."""
+
+from prunecv.core.exact import Exact, decimal
+from prunecv.exercises.model import ChoicePart, NumberPart
+
+# The band is centred on the key itself, as in practice, and not on the key rounded as asked.
+_GUARD_DIGITS = 4
+
+
+def figures(value: Exact, places: int) -> str:
+    """In ASCII, without an exponent or trailing zeros."""
+    return decimal(value, places + _GUARD_DIGITS).rstrip("0").removesuffix(".")
+
+
+def rule(part: NumberPart) -> str:
+    if not part.places:
+        return part.rule
+    return f"Type a decimal, not a fraction or a percentage. {part.rule}"
+
+
+def feedback(part: ChoicePart, at: int) -> str:
+    named = (mistake.feedback for mistake in part.mistakes if mistake.value == at)
+    return next(named, part.reasons[at])

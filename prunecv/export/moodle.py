@@ -1,0 +1,130 @@
+"""Exercises as Moodle XML: a category for each problem, and a question for each variant."""
+
+import re
+from base64 import b64encode
+from dataclasses import dataclass
+from fractions import Fraction
+from html import escape
+
+from prunecv.exercises.family import Variant
+from prunecv.exercises.model import ChoicePart, NumberPart, Part
+from prunecv.export.lms import feedback, figures
+from prunecv.export.lms_html import Writer, asks
+from prunecv.export.selection import Pool, Selection
+from prunecv.export.templating import filled
+
+_LONGEST_NAME = 220
+_ENDS_A_GAP = re.compile(r"[{}~#\\]")
+
+
+@dataclass(frozen=True)
+class _Answer:
+    """A number with its tolerance, or an option's HTML with none."""
+
+    value: str
+    tolerance: str | None
+    right: bool
+    feedback: str
+
+
+def write(selection: Selection) -> bytes:
+    categories = [
+        (_category(selection, number, pool), [_question(pool, each) for each in pool.variants])
+        for number, pool in enumerate(selection.pools, start=1)
+    ]
+    return filled("moodle.xml", categories=categories).encode()
+
+
+def _name(plain: str) -> str:
+    """Moodle strips tags from a name, and stores no more than 255 characters."""
+    return re.sub(r"&\w*$", "", escape(" ".join(plain.split()), quote=False)[:_LONGEST_NAME])
+
+
+def _category(selection: Selection, number: int, pool: Pool) -> str:
+    names = [selection.title]
+    if len(selection.pools) > 1:
+        names.append(f"{number:0{len(str(len(selection.pools)))}}. {pool.title}")
+    # A doubled slash is part of a name. Moodle trims the spaces that keep it off a separator.
+    escaped = [re.sub(r"^(?=/)|(?<=/)$", " ", _name(name)).replace("/", "//") for name in names]
+    return "/".join(["$course$/top/prunecv", *escaped])
+
+
+def _tex(tex: str, displayed: bool) -> str:
+    style = r"\displaystyle " if displayed else ""
+    return rf"\({style}{escape(tex, quote=False)}\)"
+
+
+def _question(pool: Pool, variant: Variant) -> dict[str, object]:
+    exercise, parts = variant.exercise, variant.exercise.parts
+    asking, solving = Writer(_tex, "@@PLUGINFILE@@"), Writer(_tex, "@@PLUGINFILE@@")
+    prompt = asking.blocks(exercise.prompt)
+    solution = solving.solution(exercise)
+    if len(parts) == 1:
+        kind = "numerical" if isinstance(parts[0], NumberPart) else "multichoice"
+        body, answers = prompt + asks(parts[0]), _answers(parts[0], asking)
+    else:
+        share = (pool.points or Fraction(len(parts))) / len(parts)
+        weight = int(share) if share.denominator == 1 else 1
+        kind, body, answers = "cloze", _without_gaps(prompt), []
+        for number, part in enumerate(parts, start=1):
+            body += _without_gaps(asks(part, f"Part {number}."))
+            body += f'<div style="margin-bottom:1em">{_gap(part, weight, asking)}</div>'
+    return {
+        "type": kind,
+        "name": _name(pool.title) + ("" if variant.seed is None else f" (seed {variant.seed})"),
+        "grade": figures(pool.points or len(parts), 3),
+        "fields": [
+            ("questiontext", body, _encoded(asking)),
+            ("generalfeedback", solution, _encoded(solving)),
+        ],
+        "answers": answers,
+    }
+
+
+def _encoded(writer: Writer) -> dict[str, str]:
+    return {name: b64encode(data).decode() for name, data in writer.files.items()}
+
+
+def _answers(part: Part, writer: Writer) -> list[_Answer]:
+    if isinstance(part, ChoicePart):
+        return [
+            _Answer(
+                writer.words(part, option),
+                None,
+                at == part.key,
+                writer.words(part, feedback(part, at)),
+            )
+            for at, option in enumerate(part.options)
+        ]
+    # Moodle takes the first answer that matches, so the key leads.
+    tolerance = figures(part.tolerance, part.places)
+    answers = [_Answer(figures(part.key, part.places), tolerance, True, "")]
+    for mistake in part.mistakes:
+        # A wrong method can give a fractional count, which the learner may or may not round.
+        reach = "0.5" if not part.places and mistake.value.denominator != 1 else tolerance
+        value = figures(mistake.value, part.places)
+        answers.append(_Answer(value, reach, False, writer.words(part, mistake.feedback)))
+    return answers
+
+
+def _without_gaps(html: str) -> str:
+    """Only a brace can open a gap, and the browser turns this back before MathJax looks."""
+    return html.replace("{", "&#123;")
+
+
+def _gap(part: Part, weight: int, writer: Writer) -> str:
+    # Each answer states its credit, or an option that began with "=" would be read as right.
+    answers = [
+        ("=" if answer.right else "%0%")
+        + (f"{answer.value}:{answer.tolerance}" if answer.tolerance else _in_gap(answer.value))
+        + (f"#{_in_gap(answer.feedback)}" if answer.feedback else "")
+        for answer in _answers(part, writer)
+    ]
+    kind = "NUMERICAL" if isinstance(part, NumberPart) else "MULTICHOICE_V"
+    return f"{{{weight}:{kind}:{'~'.join(answers)}}}"
+
+
+def _in_gap(html: str) -> str:
+    r"""Moodle decodes entities once, and then drops the backslash of any \} or \#."""
+    kept = html.replace(r"\}", r"\&#125;").replace(r"\#", r"\&#35;")
+    return _ENDS_A_GAP.sub(lambda found: f"&#{ord(found[0])};", escape(kept, quote=False))

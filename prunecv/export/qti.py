@@ -1,0 +1,123 @@
+"""Exercises as a Canvas quiz in QTI 1.2: a question group for each part of each problem."""
+
+import io
+from fractions import Fraction
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from prunecv.core.exact import rounded
+from prunecv.exercises.family import Variant
+from prunecv.exercises.model import ChoicePart, Exercise, NumberPart
+from prunecv.export.lms import feedback, figures
+from prunecv.export.lms_html import Writer, asks, text
+from prunecv.export.selection import Pool, Selection
+from prunecv.export.templating import digest, filled
+from prunecv.reading.errors import InputError
+from prunecv.render import mathml
+
+# Canvas replaces a question above 16,384 characters, counted after it lengthens image addresses.
+_LONGEST_QUESTION = 15_500
+_MOST_PLACES = 4
+_UNIX = 3
+
+_Fields = dict[str, object]
+
+
+def write(selection: Selection) -> bytes:
+    writer = Writer(_mathml, "%24IMS-CC-FILEBASE%24/images")
+    groups: list[_Fields] = []
+    points = Fraction(0)
+    for number, pool in enumerate(selection.pools, start=1):
+        try:
+            by_variant = [_items(pool, variant, writer) for variant in pool.variants]
+        except InputError as error:
+            raise InputError(f"problem {number} {error}") from None
+        count = max(map(len, by_variant))
+        for at, share in enumerate(_shares(pool.points or Fraction(count), count)):
+            title = f"{number}. {pool.title}" + (f", part {at + 1}" if count > 1 else "")
+            items = [each[at] for each in by_variant if at < len(each)]
+            groups.append({"title": title, "points": figures(share, 0), "items": items})
+            points += share
+    # Canvas overwrites whatever it once imported under the same identifier.
+    quiz = f"prunecv_{digest(repr((selection.title, groups)).encode())}"
+    values = {
+        "quiz": quiz,
+        "title": selection.title,
+        "description": text(selection.description),
+        "points": figures(points, 0),
+        "groups": groups,
+        "images": list(writer.files),
+    }
+    return _zipped(
+        {
+            "imsmanifest.xml": filled("qti-manifest.xml", **values).encode(),
+            f"{quiz}/assessment_meta.xml": filled("qti-meta.xml", **values).encode(),
+            f"{quiz}/{quiz}.xml": filled("qti-quiz.xml", **values).encode(),
+            **{f"images/{name}": data for name, data in writer.files.items()},
+        }
+    )
+
+
+def _shares(points: Fraction, count: int) -> list[Fraction]:
+    """In hundredths, as equal as they can be while they add up to the whole."""
+    running = [rounded(points * at / count, 2) for at in range(count + 1)]
+    return [running[at + 1] - running[at] for at in range(count)]
+
+
+def _mathml(tex: str, displayed: bool) -> str:
+    element = mathml.inline(tex)
+    return element.replace("<math", '<math displaystyle="true"', 1) if displayed else element
+
+
+def _items(pool: Pool, variant: Variant, writer: Writer) -> list[_Fields]:
+    exercise = variant.exercise
+    prompt, solution = writer.blocks(exercise.prompt), writer.solution(exercise)
+    title = pool.title + ("" if variant.seed is None else f" (seed {variant.seed})")
+    items = []
+    for at, part in enumerate(exercise.parts):
+        question = prompt + _asks(exercise, at)
+        if len(question) > _LONGEST_QUESTION:
+            raise InputError("is too long for Canvas, which takes 16 kB of HTML in a question")
+        answers = _options(part, writer) if isinstance(part, ChoicePart) else _band(part)
+        items.append({"title": title, "question": question, "solution": solution, **answers})
+    return items
+
+
+def _asks(exercise: Exercise, at: int) -> str:
+    """An item stands alone, so one that may say "that" or "from there" shows what came before."""
+    if at == 0 or at in exercise.exam:
+        return asks(exercise.parts[at])
+    earlier = "".join([f"<li>{text(part.asks)}</li>" for part in exercise.parts[:at]])
+    lead = "<p>For context, these questions come first. You do not answer them here.</p>"
+    return f"{lead}<ol>{earlier}</ol>{asks(exercise.parts[at], 'Your question:')}"
+
+
+def _options(part: ChoicePart, writer: Writer) -> _Fields:
+    options = [
+        {
+            "type": "text/html" if part.written else "text/plain",
+            "text": writer.words(part, option) if part.written else option,
+            "feedback": writer.words(part, feedback(part, at)),
+        }
+        for at, option in enumerate(part.options)
+    ]
+    return {"options": options, "key": int(part.key) + 1}
+
+
+def _band(part: NumberPart) -> _Fields:
+    """Only the key: Canvas gives full credit for every number that an item names."""
+    if abs(rounded(part.key, _MOST_PLACES) - part.key) > part.tolerance:
+        raise InputError(f"needs more than the {_MOST_PLACES} decimal places that Canvas keeps")
+    key = Fraction(figures(part.key, part.places))
+    low, high = (figures(key + side * part.tolerance, part.places) for side in (-1, 1))
+    return {"options": [], "key": figures(key, part.places), "low": low, "high": high}
+
+
+def _zipped(members: dict[str, bytes]) -> bytes:
+    file = io.BytesIO()
+    with ZipFile(file, "w") as archive:
+        for name, data in members.items():
+            # With its default date and a fixed system, a member says nothing of when or where.
+            member = ZipInfo(name)
+            member.create_system, member.external_attr = _UNIX, 0o100644 << 16
+            archive.writestr(member, data, ZIP_DEFLATED)
+    return file.getvalue()

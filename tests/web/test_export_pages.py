@@ -1,0 +1,119 @@
+import io
+import re
+
+import pytest
+
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.sets import bundled_sets
+from prunecv.web.exports import export_page
+from tests.export.samples import OWN, exported, problem_set
+
+
+def upload(client, data, **fields):
+    form = {"source": "ensembles", "format": "moodle", "file": (io.BytesIO(data), "set.toml")}
+    return client.post("/export", data=form | fields)
+
+
+def test_the_form_offers_everything_and_starts_from_the_linked_source(client):
+    page = client.get("/export?source=boosting").text
+    assert {*families(), *bundled_sets()} <= set(re.findall(r'<option value="([^"]+)"', page))
+    assert '<option value="boosting" selected>' in page
+
+
+def test_no_family_hides_a_set_of_the_same_name():
+    assert not families().keys() & bundled_sets().keys()
+
+
+def test_the_suggested_seed_cannot_be_guessed(client):
+    pages = [client.get("/export").text for _ in range(3)]
+    assert len({re.search(r'name="seed" value="(\d+)"', page)[1] for page in pages}) == 3
+
+
+@pytest.mark.parametrize(
+    ("form", "media_type", "disposition"),
+    [
+        ("html", "text/html", "inline; filename=boosting.html"),
+        ("moodle", "application/xml", "attachment; filename=boosting-moodle.xml"),
+        ("qti", "application/zip", "attachment; filename=boosting-qti.zip"),
+        ("json", "application/json", "attachment; filename=boosting.json"),
+    ],
+)
+def test_the_form_gives_the_command_lines_file(client, form, media_type, disposition):
+    fields = {"source": "boosting", "format": form, "variants": 3, "seed": 8}
+    response = client.post("/export", data=fields, follow_redirects=True)
+    assert response.data == exported(families()["boosting"], form, 3, seed=8)
+    assert (response.mimetype, response.headers["Content-Disposition"]) == (media_type, disposition)
+    assert response.headers["Cache-Control"] == "no-store"
+    assert "Set-Cookie" not in response.headers
+
+
+def test_a_handout_has_one_policy_which_allows_no_script(client):
+    (policy,) = client.get("/export?format=html").headers.getlist("Content-Security-Policy")
+    assert policy.startswith("default-src 'none'; style-src 'sha256-")
+    assert "script" not in policy
+
+
+def test_an_uploaded_set_takes_the_place_of_the_list(client):
+    response = upload(client, f"title = 'Week 6'\n{OWN}".encode())
+    assert response.data == exported(problem_set(OWN), "moodle")
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [(r"../a\"; b\r\nX: y", "a-b-x-y"), ("決定木", "problems")]
+)
+def test_a_title_cannot_reach_the_headers(client, title, name):
+    response = upload(client, f'title = "{title}"\n{OWN}'.encode())
+    assert response.headers["Content-Disposition"] == f"attachment; filename={name}-moodle.xml"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(b"title =", "Not valid TOML"), (b"\xff\xfe", "UTF-8"), (b"#" * 200_001, "limit of 200 kB")],
+    ids=["broken", "utf-16", "large"],
+)
+def test_a_bad_upload_is_explained_and_must_be_chosen_again(client, data, message):
+    response = upload(client, data, seed="77")
+    assert response.status_code == 422
+    assert message in response.text
+    assert 'accept=".toml" required' in response.text
+    assert 'name="seed" value="77"' in response.text
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("format=doc", "The format must be"),
+        ("format=html&variants=many", "must be a whole number"),
+        ("format=html&variants=201", "from 1 to 200"),
+        ("format=qti&variants=200&source=choosing-a-tree", "allows up to 100 versions"),
+        ("format=html&seed=-1", "The seed must be from 0"),
+        ("format=html&style=oral", "free-response or five-choice"),
+        ("format=html&printed=", "What to print"),
+        ("format=json&source=problems/sets/ensembles.toml", "is not a family or a bundled set"),
+    ],
+)
+def test_a_bad_request_gets_the_form_with_the_reason(client, query, message):
+    response = client.get(f"/export?{query}")
+    assert response.status_code == 422
+    assert message in response.text
+
+
+def test_another_route_can_offer_any_set(app):
+    source = problem_set(OWN, "<Week 6>")
+
+    def answer(query):
+        with app.test_request_context(f"/homework/export{query}"):
+            response = app.make_response(export_page(source, ("Homework", "/homework")))
+            return b"".join(response.response)
+
+    page = answer("").decode()
+    assert '<form class="card export" action="/homework/export">' in page
+    assert '<a href="/homework">Homework</a>' in page
+    assert "&lt;Week 6&gt;" in page
+    assert 'name="source"' not in page
+    assert answer("?format=qti&source=ensembles") == exported(source, "qti")
+
+
+def test_an_exercise_links_to_its_export_unless_that_would_name_the_method(client):
+    assert 'href="/export?source=boosting"' in client.get("/practice/boosting/1").text
+    assert "/export" not in client.get("/practice/mixed/1").text

@@ -73,6 +73,15 @@ def parser() -> argparse.ArgumentParser:
     lab.add_argument("--seed", metavar="S", type=int, help="default: 1")
     lab.add_argument("--json", action="store_true", help="write the rows and selection as JSON")
     lab.set_defaults(run=_lab)
+
+    backup = commands.add_parser("backup", help="copy the database to a file, even while serving")
+    backup.set_defaults(run=_backup)
+    restore = commands.add_parser("restore", help="load a backup into SQLite or PostgreSQL")
+    restore.add_argument("--replace", action="store_true", help="overwrite the data that is there")
+    restore.set_defaults(run=_restore)
+    for command in (backup, restore):
+        command.add_argument("file", metavar="FILE", type=Path)
+        _add_storage(command)
     return top
 
 
@@ -115,6 +124,23 @@ def _serve(arguments: argparse.Namespace) -> None:
     from prunecv.web.server import serve  # The other commands need not wait for Flask to load.
 
     serve(_settings(arguments))
+
+
+def _backup(arguments: argparse.Namespace) -> None:
+    from prunecv.store.backup import back_up  # The other commands need not wait for SQLAlchemy.
+
+    manifest = back_up(_settings(arguments), arguments.file)
+    print(f"Backed up {counted(manifest.rows, 'row')} to {arguments.file}")
+
+
+def _restore(arguments: argparse.Namespace) -> None:
+    from prunecv.store.backup import restore
+
+    manifest = restore(_settings(arguments), arguments.file, arguments.replace)
+    print(
+        f"Restored {counted(manifest.rows, 'row')}, as of {manifest.made_at:%Y-%m-%d %H:%M %Z}. "
+        "Restart any server that is using this database."
+    )
 
 
 def _list(arguments: argparse.Namespace) -> None:

@@ -39,7 +39,7 @@ class Store:
 
     def __init__(self, data_dir: Path, database_url: str | None = None) -> None:
         url = _url(data_dir, database_url)
-        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.file = sqlite_file(data_dir, database_url)
         self.engine = _sqlite(url, self.file) if self.file else _postgresql(url)
         self.now: Callable[[], datetime] = lambda: datetime.now(UTC)
         # SQLite has one writer. Threads that queue here need not sleep and poll for its lock.
@@ -112,6 +112,12 @@ def lock(connection: Connection, table: Table, row_id: int) -> Record:
     if row is None:
         raise InputError("That has just been deleted.")
     return row
+
+
+def sqlite_file(data_dir: Path, database_url: str | None) -> Path | None:
+    """None for PostgreSQL."""
+    url = _url(data_dir, database_url)
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
 def _url(data_dir: Path, database_url: str | None) -> URL:

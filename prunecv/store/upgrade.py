@@ -30,8 +30,21 @@ def revisions() -> list[str]:
     return [each.revision for each in ScriptDirectory.from_config(_config()).walk_revisions()][::-1]
 
 
-def revision_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+def known_revision(connection: Connection) -> str | None:
+    """None for a new database."""
+    found = MigrationContext.configure(connection).get_current_revision()
+    if found is not None and found not in revisions():
+        raise InputError(
+            f"the database was written by a newer prunecv (schema {found}; this one knows up "
+            f"to {revisions()[-1]}), so upgrade this one first"
+        )
+    return found
+
+
+def take_turn(connection: Connection) -> None:
+    """Whoever else would change the schema waits until this write has ended."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
 
 
 def migrate(connection: Connection, revision: str = "head") -> None:
@@ -50,16 +63,10 @@ def open_store(settings: Settings) -> Store:
 
 def _upgrade(store: Store) -> None:
     with store.write() as connection:
-        if store.file is None:  # Servers that start together take turns.
-            connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-        found = revision_of(connection)
+        take_turn(connection)
+        found = known_revision(connection)
         if found == revisions()[-1]:
             return
-        if found is not None and found not in revisions():
-            raise InputError(
-                f"the database was written by a newer prunecv (schema {found}; this one knows up "
-                f"to {revisions()[-1]}). Upgrade prunecv; nothing was changed"
-            )
         if found is not None and store.file is not None:
             _keep_copy(store.file, store.file.with_name(f"{store.file.name}.schema-{found}"))
         migrate(connection)

@@ -1,8 +1,8 @@
 """Awkward rows for every table, whatever its columns are."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
-from sqlalchemy import BigInteger, MetaData, select
+from sqlalchemy import BigInteger, MetaData, Table, select
 
 ROWS = 3
 _SAMPLES = {
@@ -33,13 +33,25 @@ def _sample(column, number):
     return _SAMPLES[column.type.python_type](number)
 
 
+def _row(table, number):
+    """The database gives the id, as it does for the app."""
+    columns = [column for column in table.columns if column is not table.autoincrement_column]
+    return {column.name: _sample(column, number) for column in columns}
+
+
+def sample_row(connection, name):
+    """The least that the table needs, in the form that the app's own tables take."""
+    row = _row(Table(name, MetaData(), autoload_with=connection), 1)
+    times = {key: at.replace(tzinfo=UTC) for key, at in row.items() if isinstance(at, datetime)}
+    return row | times
+
+
 def fill(store):
     """Rows 1, 2 and 3 of each table, each linked to its parents' rows of the same number."""
     with store.write() as connection:
         for table in tables_of(connection):
             for number in range(1, ROWS + 1):
-                row = {column.name: _sample(column, number) for column in table.columns}
-                connection.execute(table.insert(), row)
+                connection.execute(table.insert(), _row(table, number))
 
 
 def contents(store, like=None):

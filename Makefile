@@ -16,6 +16,7 @@ test: .venv/test-ready
 benchmark: .venv/test-ready
 	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.trees
+	$(BIN)/python -m tests.benchmarks.lab_jobs
 
 .venv/run-ready: requirements.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "prunecv needs Python 3.11+")'

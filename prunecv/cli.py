@@ -37,6 +37,8 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument(
         "--visitor-megabytes", metavar="N", help="room for visitors' progress (default: 1000)"
     )
+    serve.add_argument("--public-url", metavar="URL", help="its address behind a proxy")
+    serve.add_argument("--trusted-proxy", metavar="IP", help="whose X-Forwarded-* headers count")
     serve.add_argument("--open", action="store_true", default=None, help="open it in a browser")
     serve.set_defaults(run=_serve)
 

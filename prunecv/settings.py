@@ -1,9 +1,11 @@
 """The server's settings, from flags or PRUNECV_* variables."""
 
+import re
+from ipaddress import ip_address
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, HttpUrl, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -16,3 +18,22 @@ class Settings(BaseSettings):
     database_url: str | None = Field(default=None, repr=False)
     open: bool = False
     visitor_megabytes: int = Field(default=1_000, ge=0, le=10**9)
+    public_url: str | None = None
+    trusted_proxy: str | None = None
+
+    @field_validator("public_url")
+    @classmethod
+    def _tidy_url(cls, text: str | None) -> str | None:
+        """It has no final slash, so that a path can be added to it."""
+        if text is None:
+            return None
+        url = str(HttpUrl(text)).rstrip("/")
+        if not re.fullmatch(r"https?://[a-z0-9.-]+(:\d+)?(/[\w.~-]+)*", url):
+            raise ValueError("write it as https://HOST, or https://HOST/PREFIX")
+        return url
+
+    @field_validator("trusted_proxy")
+    @classmethod
+    def _tidy_address(cls, text: str | None) -> str | None:
+        """Waitress compares it, as text, with the address that a request came from."""
+        return text if text in (None, "*") else str(ip_address(str(text)))

@@ -7,7 +7,18 @@ from flask_wtf.csrf import CSRFProtect
 from prunecv import paths
 from prunecv.settings import Settings
 from prunecv.store.upgrade import open_store
-from prunecv.web import access, calculators, errors, exports, home, lab, lessons, pages, practice
+from prunecv.web import (
+    access,
+    calculators,
+    errors,
+    exports,
+    home,
+    lab,
+    lessons,
+    pages,
+    practice,
+    proxy,
+)
 
 MAX_REQUEST_BYTES = 4_000_000
 
@@ -30,6 +41,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         COMPRESS_ALGORITHM=["gzip"],
         COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
     )
+    proxy.set_up(app, settings)
     Compress(app)
     access.set_up(app)
     lab.set_up(app, store)

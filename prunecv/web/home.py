@@ -1,10 +1,12 @@
 """The home page and the health check."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, current_app, render_template
 
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families
 from prunecv.lessons import lessons
+from prunecv.store import tables
+from prunecv.store.database import UNAVAILABLE, find
 from prunecv.web.access import allow, anyone
 from prunecv.web.calculators import address
 from prunecv.worked.figures import Plot
@@ -34,5 +36,10 @@ def index() -> str:
 
 @blueprint.get("/healthz")
 @allow(anyone)
-def health() -> dict[str, str]:
-    return {"status": "ok"}
+def health() -> tuple[dict[str, str], int]:
+    try:
+        with current_app.extensions["store"].read() as connection:
+            find(connection, tables.secrets)
+    except UNAVAILABLE:
+        return {"status": "database unavailable"}, 503
+    return {"status": "ok"}, 200

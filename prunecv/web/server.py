@@ -9,7 +9,7 @@ from waitress.server import MultiSocketServer, create_server
 
 from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
-from prunecv.web import MAX_REQUEST_BYTES, create_app
+from prunecv.web import MAX_REQUEST_BYTES, create_app, proxy
 
 _HAS_POLL = hasattr(select, "poll")
 
@@ -29,6 +29,7 @@ def serve(settings: Settings) -> None:
             connection_limit=2_000 if _HAS_POLL else 500,
             asyncore_use_poll=_HAS_POLL,
             max_request_body_size=25 * MAX_REQUEST_BYTES,
+            **proxy.waitress_options(settings),
         )
     except (OSError, ValueError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
@@ -42,6 +43,6 @@ def serve(settings: Settings) -> None:
     address = f"http://{host}:{port}/"
     print(f"prunecv is at {address} (Ctrl+C stops it)", flush=True)
     if settings.open:
-        webbrowser.open(address)
+        webbrowser.open(settings.public_url or address)
     app.extensions["jobs"].keep_tended()
     server.run()

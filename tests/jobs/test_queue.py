@@ -1,7 +1,9 @@
 import os
 import random
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import partial
 from itertools import pairwise
 
@@ -13,7 +15,7 @@ from prunecv.jobs.queue import Queue
 from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
 from prunecv.store.upgrade import open_store
-from tests.browser.harness import until
+from tests.browser.harness import FROM_CHECKOUT, until
 from tests.jobs import chores
 from tests.jobs.shelves import full_disk, stored
 
@@ -59,11 +61,9 @@ def start(queue, dawdle):
 
 
 def has_ended(dawdle):
-    try:
-        os.kill(int(dawdle.args[0].read_text()), 0)
-    except ProcessLookupError:
-        return True
-    return False
+    """Where nothing reaps orphans, as in a container, it stays behind as a zombie."""
+    command = ["ps", "-o", "stat=", "-p", dawdle.args[0].read_text()]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip()[:1] in ("", "Z")
 
 
 @pytest.mark.both_databases
@@ -224,6 +224,24 @@ def test_a_job_whose_server_went_down_says_so_and_gives_up_its_place(store, cloc
     queue.shelf.sweep()
     assert stored(store)[1] < 1000
     assert outcome(queue, chores.answer).status.state == "done"
+
+
+def test_a_killed_server_takes_its_child_along_and_another_runs_what_was_waiting(
+    settings, make_queue, dawdle
+):
+    command = [*FROM_CHECKOUT, "--port", "0", "--data-dir", settings.data_dir]
+    onlooker = make_queue(running=0)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+        try:
+            start(onlooker, dawdle)
+        finally:
+            server.kill()
+    onlooker.submit(BEN, ONE, "", chores.answer)
+    assert until(lambda: has_ended(dawdle))
+    survivor = make_queue(running=1)
+    survivor.store.now = lambda: onlooker.store.now() + timedelta(seconds=21)
+    assert "The server stopped" in survivor.find(ANN, ONE).status.problem
+    assert settled(survivor, BEN).status.state == "done"
 
 
 def test_an_idle_queue_writes_nothing(make_queue):

@@ -8,8 +8,8 @@ from prunecv.reading.tables import Table
 
 
 def words(pattern: str) -> re.Pattern[str]:
-    """A heading in any letter case, where a space also stands for an underscore or a hyphen."""
-    return re.compile(pattern.replace(" ", "[ _-]"), re.IGNORECASE)
+    """A heading in any letter case, where a space also stands for "_", "-" or the "." of R."""
+    return re.compile(pattern.replace(" ", "[ _.-]"), re.IGNORECASE)
 
 
 SUMMARY = words(

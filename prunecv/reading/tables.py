@@ -17,6 +17,11 @@ MAX_NAME_CHARACTERS = 80
 # An exact mean has the digits of all its denominators together.
 MAX_DENOMINATORS = 200
 
+# A line that starts and ends in quotes, then a quoted name, and a bare number after it.
+_QUOTED_ROW_NAME = re.compile(
+    r'[\ufeff\s]*+"[^\r\n]*"\s*[\r\n]"(?:[^"\r\n]*+"[,;\t ]")*+[^"\r\n]*+"[,;\t ][^"]'
+)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -162,6 +167,8 @@ def read_table(text: str, headings: re.Pattern[str], limits: Limits = HAND_SIZED
     lines = [line for line, row in enumerate(cells) if not is_blank(row)]
     if not lines:
         raise InputError("The table is empty. Type or paste one, or load an example.")
+    if _lacks_corner(text, [cells[line] for line in lines]):
+        cells[lines[0]].insert(0, "")
     start, has_header = _find_start([cells[line] for line in lines], headings)
     titles = tuple(" ".join(filter(None, cells[line])) for line in lines[:start])
     del lines[:start]
@@ -175,6 +182,15 @@ def read_table(text: str, headings: re.Pattern[str], limits: Limits = HAND_SIZED
         rows.append(tuple(row if len(used) == width else [row[at] for at in used]))
     places = lines if has_header else [max(lines[0] - 1, 0), *lines]
     return Table(tuple(rows), tuple(places), used, separator, titles)
+
+
+def _lacks_corner(text: str, rows: Sequence[Sequence[str]]) -> bool:
+    """Whether this is R's `write.table`, which puts no heading above its quoted row names.
+
+    Without the quotation marks, a short header more likely means that a number was cut in two.
+    """
+    is_short = all(len(row) == len(rows[0]) + 1 for row in rows[1:])
+    return is_short and bool(_QUOTED_ROW_NAME.match(text))
 
 
 def _find_start(rows: Sequence[Sequence[str]], headings: re.Pattern[str]) -> tuple[int, bool]:

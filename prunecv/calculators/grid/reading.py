@@ -1,7 +1,9 @@
 """A table of settings by folds, into each setting's scores."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from prunecv.calculators.model import reading_notes
 from prunecv.core.exact import Exact, mean
@@ -64,19 +66,24 @@ def read_grid(table: Table, second: str) -> ScoreGrid:
         [at for at, name in enumerate(table.header) if not _is_summary(name, second)]
     )
     columns = _find_columns(table, second)
+    if _has_row_numbers(table, columns):
+        table = table.keeping(range(1, len(table.header)))
+        columns = _find_columns(table, second)
+    check_count(len(columns.folds), "folds", MAX_FOLDS)
+    check_count(len(table.body) * len(columns.folds), "scores", MAX_SCORES)
     by_setting: dict[tuple[Exact | str, ...], list[int]] = {}
     for row in table.body:
-        first = table.rows[row][columns.parameters[0]]
-        if SIZE.fullmatch(first) or SUMMARY_ROW.fullmatch(first):
-            problem = "this row is not a setting. Remove it, or use the fold calculator for sizes."
+        key = tuple(_identity(table.rows[row][column]) for column in columns.parameters)
+        if key not in by_setting and not _is_setting(table, row, columns):
+            problem = (
+                "this row seems to hold sizes or a summary, and is not a setting. Remove it or "
+                "rename it. For sizes, use the fold calculator."
+            )
             raise table.fault(row, columns.parameters[0], problem)
-        key = tuple(_identity(table.text(row, column)) for column in columns.parameters)
         by_setting.setdefault(key, []).append(row)
     splits = _split_names(table, columns.split)
     check_count(len(by_setting), "settings", MAX_SETTINGS)
-    check_count(len(columns.folds), "folds", MAX_FOLDS)
     check_count(len(splits), "splits", MAX_SPLITS)
-    check_count(len(table.body) * len(columns.folds), "scores", MAX_SCORES)
     return ScoreGrid(
         parameters=tuple(table.header[column] for column in columns.parameters),
         settings=tuple(_setting(table, columns, rows, splits) for rows in by_setting.values()),
@@ -90,6 +97,49 @@ def read_grid(table: Table, second: str) -> ScoreGrid:
 def _is_summary(heading: str, second: str) -> bool:
     wanted = heading.casefold() == second.casefold() or _SECOND.fullmatch(heading)
     return bool(SUMMARY.fullmatch(heading)) and not wanted
+
+
+def _has_row_numbers(table: Table, columns: _Columns) -> bool:
+    """R and pandas write them first, under no heading, and the rows differ without them."""
+    if table.header[0] or len(columns.parameters) < 2:
+        return False
+    naming = [at for at in (*columns.parameters, columns.split) if at]
+    names = {tuple(table.rows[row][at] for at in naming) for row in table.body}
+    return len(names) == len(table.body) and all(row[0].isdigit() for row in table.rows[1:])
+
+
+def _is_setting(table: Table, row: int, columns: _Columns) -> bool:
+    """A row of sizes or means is not one, but "mean" and "n" can be a hyperparameter's values."""
+    first, *others = [table.rows[row][at] for at in columns.parameters]
+    is_size = SIZE.fullmatch(first)
+    if not is_size and not SUMMARY_ROW.fullmatch(first):
+        return True
+    if others:
+        return all(others)
+    split = columns.split
+    peers = [
+        at for at in table.body if split is None or table.rows[at][split] == table.rows[row][split]
+    ]
+    rest = [at for at in peers if at != row]
+    if not rest or all(is_number(table.rows[at][columns.parameters[0]]) for at in rest):
+        return False
+    own = [table.number(row, at) for at in columns.folds]
+    scores = [[table.number(other, at) for other in rest] for at in columns.folds]
+    if is_size:
+        return not all(map(_could_be_size, own, scores))
+    cells = [table.rows[row][at] for at in columns.folds]
+    return row != peers[-1] or not all(map(_could_be_summary, cells, own, scores))
+
+
+def _could_be_size(value: Exact, scores: Sequence[Exact]) -> bool:
+    are_whole = all(score.denominator == 1 for score in scores)
+    return value.denominator == 1 and (value > max(scores) or not are_whole)
+
+
+def _could_be_summary(cell: str, value: Exact, scores: Sequence[Exact]) -> bool:
+    places = len(re.sub(r"^[^.,]*|\D", "", cell)) + 2 * ("%" in cell)
+    slack = Fraction(1, 2 * 10**places)
+    return any(each - slack <= value <= each + slack for each in (mean(scores), sum(scores)))
 
 
 def _identity(value: str) -> Exact | str:
@@ -142,7 +192,7 @@ def _setting(
         if key not in keys:
             raise table.fault(rows[0], first, f"this setting has no row for split {quoted(name)}.")
     in_order = [rows[keys.index(key)] for key in splits] or rows
-    values = tuple(table.rows[rows[0]][column] for column in columns.parameters)
+    values = tuple(table.text(rows[0], column) for column in columns.parameters)
     label = ", ".join(
         f"{table.header[column]} {value}".strip() if is_number(value) else value
         for column, value in zip(columns.parameters, values, strict=True)

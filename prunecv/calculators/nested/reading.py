@@ -19,6 +19,7 @@ COLUMNS = {
     "inner": words("(mean )?inner(?! fold)( .*)?"),
     "outer": words("outer(?! fold)( .*)?|test( .*)?"),
 }
+_NO_SCORE = words("|na|nan")
 
 
 def read_outer_folds(table: Table, sign: int) -> tuple[list[OuterFold], list[str]]:
@@ -39,7 +40,7 @@ def _read_fold(table: Table, rows: Sequence[int], sign: int) -> OuterFold:
             row,
             table.text(row, 1),
             table.number(row, 2),
-            table.number(row, 3) if table.rows[row][3] else None,
+            None if _NO_SCORE.fullmatch(table.rows[row][3]) else table.number(row, 3),
         )
         for row in rows
     ]

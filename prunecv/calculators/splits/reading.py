@@ -34,6 +34,8 @@ def _arranged(table: Table) -> Table:
         raise InputError("No column is headed “side”. Add one that says left or right.")
     rest = [at for at in range(len(table.header)) if at not in named]
     labels = [rest.pop(0) if column is None and rest else column or 0 for column in named]
+    if None not in named and not table.header[0]:
+        del rest[0]  # R and pandas write their row numbers first, under no heading.
     classes = [
         at for at in rest if not (SUMMARY.fullmatch(table.header[at]) or _is_total(table, at, rest))
     ]

@@ -14,6 +14,7 @@ from prunecv.reading.limits import HAND_SIZED, Limits
 _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES = 12
 _SAMPLE_CHARACTERS = 4_000
+_MOST_ACCENTS = 30
 _STATED_SEPARATOR = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"^(?:#(?: [^,;\t|\n]*)?|```\w*)$", re.MULTILINE)
 _RULED_LINE = re.compile(r"[-:=]{3}[-:= +]*")
@@ -33,6 +34,7 @@ def split_cells(
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     if text.count("\n") >= limits.lines:
         raise InputError(f"The table has more than the limit of {limits.lines:,} lines.")
+    _refuse_garbled(text)
     text = unicodedata.normalize("NFC", _COMMENT.sub("", _STATED_SEPARATOR.sub("", text)))
     separator = separator or _separator(text)
     rows = _delimited(text, separator) if separator else _spaced(text)
@@ -55,6 +57,18 @@ def join_cells(rows: Iterable[Sequence[str]]) -> str:
 
 def _quote(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+
+
+def _refuse_garbled(text: str) -> None:
+    """A NUL stops the separator's detector, and normalising a run of accents is quadratic."""
+    causes = {"\0": "a NUL character"}
+    letters = () if text.isascii() else sorted(set(text))
+    if accents := "".join(each for each in letters if unicodedata.category(each)[0] == "M"):
+        causes[f"[{accents}]{{{_MOST_ACCENTS + 1}}}"] = f"over {_MOST_ACCENTS} accents on a letter"
+    for pattern, cause in causes.items():
+        if found := re.search(pattern, text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"Line {line} has {cause}. Type it again, or save the table as CSV.")
 
 
 def _separator(text: str) -> str:

@@ -94,6 +94,19 @@ def test_an_unusable_file_is_refused_with_the_cause(data, cause):
         read_file(data)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("leaves,02\n5494.8,5;43.8\n5494.8\0\0->02", "Line 3 has a NUL character"),
+        ("leaves,a\n2,e" + "\u0301\u0323" * 5_000, "Line 2 has over 30 accents"),
+    ],
+    ids=["NUL", "accents"],
+)
+def test_garbled_text_is_refused_with_its_line(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(text, HEADINGS)
+
+
 def test_an_unclosed_quote_does_not_swallow_rows():
     with pytest.raises(InputError, match="Line 2 has a stray quotation mark"):
         read_table('leaves,a\n"2,4\n' + "3,5\n" * 500, HEADINGS)

@@ -21,6 +21,10 @@ class Settings(BaseSettings):
     public_url: str | None = None
     trusted_proxy: str | None = None
 
+    def local_url(self, port: int | None = None) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"http://{host}:{port or self.port}"
+
     @field_validator("public_url")
     @classmethod
     def _tidy_url(cls, text: str | None) -> str | None:

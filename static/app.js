@@ -3,6 +3,11 @@
 
 document.documentElement.classList.add("scripted");
 
+// Reviews fall due, and times are shown, by the learner's own calendar.
+for (const field of document.querySelectorAll('[name="zone"]')) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
 const failure = document.getElementById("failure");
 
 function reportFailure() {
@@ -58,9 +63,18 @@ document.addEventListener("click", (event) => {
   document.querySelector(link.hash)?.click();
 });
 
+document.addEventListener("click", async ({ target }) => {
+  const field = document.getElementById(target.dataset.copy);
+  if (!field) return;
+  field.select();
+  // The clipboard needs HTTPS. Without it the link stays selected, ready to be copied.
+  await navigator.clipboard?.writeText(field.value);
+  target.textContent = navigator.clipboard ? "Copied" : "Selected";
+});
+
 document.addEventListener("keydown", (event) => {
   const part = event.target.closest(".part");
-  if (part && event.key === "Enter" && event.target.matches("input")) {
+  if (part?.querySelector(".check") && event.key === "Enter" && event.target.matches("input")) {
     event.preventDefault();
     part.querySelector(".check").click();
   }
@@ -80,7 +94,11 @@ document.addEventListener("input", dropStaleVerdicts);
 document.addEventListener("htmx:afterSettle", dropStaleVerdicts);
 
 // Answers outlive a reload, or a visit to another page, for as long as the tab does.
-const answersKey = () => `answers:${location.pathname}${location.search}`;
+// Class work names its attempt, since the next student in this tab has the same address.
+function answersKey() {
+  const attempt = document.querySelector("form[data-keep]")?.dataset.keep;
+  return `answers:${attempt || location.pathname + location.search}`;
+}
 
 function answersIn(form) {
   return [...new FormData(form)].filter(([name]) => name.startsWith("part-"));

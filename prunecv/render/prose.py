@@ -4,6 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, table
 from markupsafe import Markup
 from math_core import LatexError
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -45,8 +46,19 @@ _RULES = {
 }
 
 
+def _typed_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Short rows are padded, so 1 kB could make 60,000 cells. That stays a paragraph."""
+    if not table(state, start, end, True):
+        return False
+    stop = next((at for at in range(start, end) if state.isEmpty(at)), end)
+    text = state.getLines(start, stop, 0, False)
+    cells = text.partition("\n")[0].count("|") * (stop - start)
+    return cells <= len(text) and table(state, start, end, silent)
+
+
 def new_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
+    parser.block.ruler.at("table", _typed_table, {"alt": ["paragraph", "reference"]})
     parser.enable(["table", "smartquotes"])
     # Otherwise "$500 and $1,200" would be a formula.
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)

@@ -16,7 +16,7 @@ from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
 from prunecv.store import archive, counters, tables
 from prunecv.store.database import Store, sqlite_file
-from prunecv.store.upgrade import known_revision, migrate, revisions, take_turn
+from prunecv.store.upgrade import check_exists, known_revision, migrate, revisions, take_turn
 
 _BATCH = 500
 _VERSION_TABLE = "alembic_version"
@@ -26,9 +26,8 @@ _WRITTEN_AT_START = ("secrets", "tallies", "links")
 
 def back_up(settings: Settings, file: Path) -> archive.Manifest:
     """It only reads: it neither makes nor upgrades a database, and no writer waits for it."""
+    check_exists(settings)
     live = sqlite_file(settings.data_dir, settings.database_url)
-    if live and not live.is_file():
-        raise InputError(f"there is no database at {live}")
     with (
         _refusing("no backup was made"),
         _opened(settings) as store,

@@ -157,6 +157,13 @@ extensions = Table(
     Column("due_at", Moment),
     needed("extra_minutes", Integer, 0),
 )
+overrides = Table(
+    "overrides",
+    metadata,
+    owner("problem_id", "problems", primary_key=True),
+    owner("student_id", "students", primary_key=True, index=True),
+    needed("points", Double),
+)
 changes = numbered(
     "changes",
     owner("class_id", "classes", index=True),
@@ -207,7 +214,6 @@ attempts = numbered(
     needed("seconds", Double, 0.0),
     Column("mastery", Double),
     Column("score", Double),
-    Column("override", Double),
     UniqueConstraint("paper_id", "position"),
     Index(None, "person_id", "numbers"),
     Index(None, "person_id", "listed_at"),

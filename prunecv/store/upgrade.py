@@ -13,7 +13,7 @@ from sqlalchemy import Connection, exc, func, select
 
 from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
-from prunecv.store.database import Store
+from prunecv.store.database import Store, sqlite_file
 
 _LOCK = 0x7072756E65  # Any number that other programs in the database are unlikely to lock.
 
@@ -59,6 +59,13 @@ def open_store(settings: Settings) -> Store:
     except exc.DBAPIError as error:
         raise InputError(f"cannot open the database: {error.orig}") from None
     return store
+
+
+def check_exists(settings: Settings) -> None:
+    """For commands that would otherwise make an empty database in a mistyped folder."""
+    file = sqlite_file(settings.data_dir, settings.database_url)
+    if file and not file.is_file():
+        raise InputError(f"there is no database at {file}")
 
 
 def _upgrade(store: Store) -> None:

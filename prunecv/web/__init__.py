@@ -7,18 +7,27 @@ from flask_wtf.csrf import CSRFProtect
 from prunecv import paths
 from prunecv.settings import Settings
 from prunecv.store.upgrade import open_store
+from prunecv.study.people import VISITOR_LIFETIME
 from prunecv.web import (
     access,
+    accounts,
     calculators,
+    classroom,
     errors,
     exports,
     home,
     lab,
     lessons,
+    mock,
     pages,
+    papers,
     practice,
+    progress,
     proxy,
+    review,
+    work,
 )
+from prunecv.web.who import Sessions
 
 MAX_REQUEST_BYTES = 4_000_000
 
@@ -31,6 +40,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.config.update(
         SECRET_KEY=store.secret_key(),
         SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=VISITOR_LIFETIME,
+        SESSION_REFRESH_EACH_REQUEST=False,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
         MAX_FORM_PARTS=3_000,
@@ -42,13 +53,16 @@ def create_app(settings: Settings | None = None) -> Flask:
         COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
     )
     proxy.set_up(app, settings)
+    app.session_interface = Sessions()
     Compress(app)
     access.set_up(app)
     lab.set_up(app, store)
     csrf = CSRFProtect(app)
     pages.set_up(app)
     errors.set_up(app)
-    app.register_blueprint(home.blueprint)
+    for area in (home, progress, review, mock, papers, accounts, classroom, work):
+        app.register_blueprint(area.blueprint)
+    # Practice marks without a token, and checks for one itself before it saves.
     for stateless in (calculators, exports, lessons, practice):
         app.register_blueprint(stateless.blueprint)
         csrf.exempt(stateless.blueprint)

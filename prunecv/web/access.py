@@ -1,9 +1,22 @@
 """Every route declares who may use it, and one that does not is refused to everyone."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
-from flask import Flask, abort, current_app, request
+from flask import (
+    Flask,
+    Response,
+    abort,
+    current_app,
+    jsonify,
+    make_response,
+    redirect,
+    request,
+    url_for,
+)
+
+from prunecv.web.attempt import typed_parts, way_back
+from prunecv.web.pages import is_htmx, wants_json
 
 # A rule takes the address's arguments, and aborts unless the request may go on.
 Rule = Callable[..., None]
@@ -20,6 +33,24 @@ def allow(rule: Rule) -> Callable[[View], View]:
 
 def anyone(**_: object) -> None:
     """The page is public, or shows nothing but the asker's own things."""
+
+
+def redirection(address: str, reason: str) -> Response:
+    """A refusal that moves the whole page, even if a script made the request."""
+    if not (is_htmx() or wants_json()):
+        return make_response(redirect(address, 303))
+    response = jsonify(error=reason)
+    response.status_code, response.headers["HX-Redirect"] = 401, address
+    return response
+
+
+def ask_to_sign_in() -> NoReturn:
+    """Afterwards they come back to this page, with any answers that they had typed."""
+    can_return = (
+        request.method == "GET" or typed_parts(request.form) or request.blueprint == "papers"
+    )
+    address = url_for("accounts.sign_in", next=way_back() if can_return else None)
+    abort(redirection(address, "Sign in first."))
 
 
 def set_up(app: Flask) -> None:

@@ -1,12 +1,19 @@
 """A learner's work on an exercise so far, read from its form and marked."""
 
+import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import quote, urlencode
 
-from prunecv.exercises.catalogue import mistake_labels
+from flask import request, session
+
+from prunecv.exercises.catalogue import mistake_label
 from prunecv.exercises.marking import Verdict, mark
-from prunecv.exercises.model import ChoicePart, Exercise, Part
+from prunecv.exercises.model import Exercise, Part
+from prunecv.study.attempts import MAX_TYPED
 from prunecv.worked.blocks import Step
+from prunecv.worked.notation import uncapitalised
 
 VERDICT_TITLES = {
     "correct": "Correct",
@@ -17,6 +24,9 @@ VERDICT_TITLES = {
     "unreadable": "Not read",
     "blank": "No answer yet",
 }
+PAST_TITLES = VERDICT_TITLES | {"mistake": "Wrong", "wrong": "Wrong", "blank": "No answer"}
+
+_FIELD = re.compile(r"part-([1-9][0-9]?)")
 
 
 @dataclass(frozen=True)
@@ -27,16 +37,11 @@ class PartView:
     verdict: Verdict | None
 
     @property
-    def is_choice(self) -> bool:
-        return isinstance(self.part, ChoicePart)
-
-    @property
     def mistake(self) -> str:
         """The named mistake, to follow a colon."""
         if not (self.verdict and self.verdict.mistake):
             return ""
-        label = mistake_labels()[self.verdict.mistake.name]
-        return label[0].lower() + label[1:]
+        return uncapitalised(mistake_label(self.verdict.mistake.name))
 
     @property
     def title(self) -> str:
@@ -57,11 +62,37 @@ class Attempt:
 
     @property
     def has_more_hints(self) -> bool:
-        return self.hints < len(self.exercise.steps) and not self.solution
+        return any(step.idea for step in self.exercise.steps[self.hints :]) and not self.solution
 
     @property
     def finished(self) -> bool:
         return all(view.verdict and view.verdict.outcome == "correct" for view in self.parts)
+
+
+def typed_parts(fields: Mapping[str, str]) -> dict[int, str]:
+    return {
+        int(found[1]): text for name, text in fields.items() if (found := _FIELD.fullmatch(name))
+    }
+
+
+def brought_back() -> dict[int, str]:
+    """Answers that a refused request put in the address, so that they need not be typed again.
+
+    The address also holds a secret of this browser's, or anyone's link could fill in a test.
+    """
+    return typed_parts(request.args) if request.args.get("back", "") == session.get("back") else {}
+
+
+def way_back() -> str:
+    """The address of this page, with any answers that were sent to it."""
+    typed = {
+        f"part-{part}": text[:MAX_TYPED] for part, text in typed_parts(request.form).items() if text
+    }
+    here = request.script_root + quote(request.path)
+    if not typed or "stamp-" in "".join(request.form):  # The page's script keeps these itself.
+        return here
+    back = session.setdefault("back", secrets.token_hex(8))
+    return f"{here}?{urlencode({**dict(list(typed.items())[:12]), 'back': back})}"
 
 
 def read_attempt(exercise: Exercise, form: Mapping[str, str]) -> Attempt:

@@ -1,14 +1,19 @@
 """The home page and the health check."""
 
+from contextlib import suppress
+
 from flask import Blueprint, current_app, render_template
 
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families
-from prunecv.lessons import lessons
+from prunecv.lessons import lesson_for, lessons
 from prunecv.store import tables
 from prunecv.store.database import UNAVAILABLE, find
+from prunecv.study import mock
+from prunecv.web import who
 from prunecv.web.access import allow, anyone
 from prunecv.web.calculators import address
+from prunecv.web.review import todays_plan
 from prunecv.worked.figures import Plot
 
 blueprint = Blueprint("home", __name__)
@@ -24,8 +29,15 @@ SHOWCASE = (
 def index() -> str:
     calculator = CALCULATORS["folds"]
     report = calculator.calculate(SHOWCASE).report()
+    coach: dict[str, object] = {}
+    with suppress(*UNAVAILABLE):
+        if person := who.person():
+            coach = {"sitting": mock.under_way(who.store(), person), "plan": todays_plan()}
     return render_template(
         "home/index.html",
+        **coach,
+        lesson_for=lesson_for,
+        first_lesson=next(iter(lessons().values())),
         report=report,
         plot=[block for block in report.blocks if isinstance(block, Plot)],
         showcase=address(calculator, SHOWCASE, {}),

@@ -3,10 +3,16 @@
 from functools import cache
 from hashlib import sha256
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 
 from prunecv import paths
+from prunecv.classroom import times
+from prunecv.classroom.classes import spaced
+from prunecv.exercises.catalogue import mistake_label
+from prunecv.render import prose
 from prunecv.render.html import html
+from prunecv.web.attempt import PAST_TITLES
+from prunecv.worked.notation import counted, listed, uncapitalised
 
 HEADERS = {
     # MathML carries its spacing in style attributes; nothing else may be inline.
@@ -21,7 +27,22 @@ _A_YEAR = 365 * 24 * 60 * 60
 def set_up(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.add_template_filter(html, "blocks")
-    app.add_template_global(asset)
+    app.add_template_filter(prose.line, "markdown_line")
+    app.add_template_filter(prose.passage, "markdown")
+    for function in (
+        times.day,
+        times.moment,
+        times.stopwatch,
+        times.wall,
+        times.points,
+        spaced,
+        mistake_label,
+        uncapitalised,
+    ):
+        app.add_template_filter(function)
+    app.jinja_env.globals.update(
+        asset=asset, counted=counted, listed=listed, past_titles=PAST_TITLES
+    )
     app.after_request(_add_headers)
 
 
@@ -50,4 +71,7 @@ def _add_headers(response: Response) -> Response:
         response.headers.setdefault(name, value)
     if request.endpoint == "static" and "v" in request.args:
         response.headers["Cache-Control"] = f"public, max-age={_A_YEAR}, immutable"
+    elif "visitor" in g or "account" in g:
+        # Back must not show someone's work after they sign out, or an answer that has changed.
+        response.headers["Cache-Control"] = "no-store"
     return response

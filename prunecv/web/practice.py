@@ -1,22 +1,18 @@
-"""Practice: single exercises, exam questions, mixed practice and the sets. Nothing is stored."""
+"""Practice: single exercises, exam questions, mixed practice and the sets."""
 
 import secrets
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families, mixed_variant
-from prunecv.exercises.exam import as_exam
-from prunecv.exercises.family import MAX_SEED, Family, Variant
+from prunecv.exercises.family import MAX_SEED, Family
 from prunecv.exercises.sets import ProblemSet, bundled_sets
 from prunecv.exercises.topics import TOPICS
-from prunecv.lessons import lesson_for, lessons
+from prunecv.lessons import lessons
 from prunecv.web.access import allow, anyone
-from prunecv.web.attempt import read_attempt
-from prunecv.web.calculators import address
-from prunecv.web.pages import is_htmx
+from prunecv.web.exercise_page import show
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -59,7 +55,7 @@ def fresh(slug: str, form: str | None = None) -> ResponseReturnValue:
 @allow(anyone)
 def exercise(slug: str, seed: int, form: str | None = None) -> str:
     family = _family(slug)
-    return _show(family.variant(seed), form, title=family.title)
+    return show(family.variant(seed), form, title=family.title)
 
 
 @blueprint.get("/mixed")
@@ -71,7 +67,7 @@ def fresh_mixed() -> ResponseReturnValue:
 @blueprint.route(f"/mixed/{SEED}", methods=["GET", "POST"])
 @allow(anyone)
 def mixed(seed: int) -> str:
-    return _show(mixed_variant(seed), "exam", title="Mixed practice", mixed=True)
+    return show(mixed_variant(seed), "exam", title="Mixed practice", mixed=True)
 
 
 @blueprint.get("/sets/<slug>")
@@ -87,25 +83,9 @@ def set_problem(slug: str, seed: int, number: int) -> str:
     problem_set = _set(slug)
     if number > len(problem_set.problems):
         abort(404)
-    return _show(
+    return show(
         problem_set.variant(number - 1, seed),
         title=problem_set.problems[number - 1].title,
         problem_set=problem_set,
         number=number,
-    )
-
-
-def _show(variant: Variant, form: str | None = None, **page: object) -> str:
-    attempt = read_attempt(as_exam(variant) if form else variant.exercise, request.form)
-    if is_htmx():
-        return render_template("practice/update.html", attempt=attempt)
-    link = variant.exercise.link
-    return render_template(
-        "practice/exercise.html",
-        attempt=attempt,
-        variant=variant,
-        form=form,
-        lesson=lesson_for(variant.family.slug),
-        calculator=link and address(CALCULATORS[link.calculator], link.table, link.options),
-        **page,
     )

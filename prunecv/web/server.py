@@ -4,11 +4,15 @@ import errno
 import logging
 import select
 import webbrowser
+from contextlib import suppress
 
 from waitress.server import MultiSocketServer, create_server
 
+from prunecv.classroom.accounts import setup_link
+from prunecv.classroom.upkeep import keep_swept
 from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
+from prunecv.store.database import UNAVAILABLE
 from prunecv.web import MAX_REQUEST_BYTES, create_app, proxy
 
 _HAS_POLL = hasattr(select, "poll")
@@ -39,10 +43,14 @@ def serve(settings: Settings) -> None:
         raise InputError(f"cannot listen on {settings.host}:{settings.port}: {error}") from None
     several = isinstance(server, MultiSocketServer)
     port = server.effective_listen[0][1] if several else server.effective_port  # type: ignore[union-attr]
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    address = f"http://{host}:{port}/"
-    print(f"prunecv is at {address} (Ctrl+C stops it)", flush=True)
+    local, store = settings.local_url(int(port)), app.extensions["store"]
+    print(f"prunecv is at {local}/ (Ctrl+C stops it)", flush=True)
+    address = settings.public_url or local
+    with suppress(*UNAVAILABLE):  # On a full disk, it can still show what is stored.
+        if link := setup_link(store):
+            print(f"To teach a class, create the first instructor at {address}{link}", flush=True)
     if settings.open:
-        webbrowser.open(settings.public_url or address)
+        webbrowser.open(f"{address}/")
+    keep_swept(store)
     app.extensions["jobs"].keep_tended()
     server.run()

@@ -82,6 +82,10 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def leaves_label(leaves: int) -> str:
     return f"{leaves} {'leaf' if leaves == 1 else 'leaves'}"
 

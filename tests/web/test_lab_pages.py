@@ -82,7 +82,7 @@ def test_a_full_disk_is_reported_and_the_lab_works_again_once_there_is_room(stor
     data = DATA + b"\n" + "\n".join(ROWS * 500).encode()
     with full_disk(store):
         reply = post(client, "/lab/upload", file=(io.BytesIO(data), "big.csv"))
-    assert (reply.status_code, "full or out of reach" in reply.text) == (503, True)
+    assert (reply.status_code, "Not saved" in reply.text) == (503, True)
     assert stored(store) == (0, 0)
     assert "30,060 records" in upload(client, data)[1].text
 

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Flask, Response, current_app
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import NotFound, ServiceUnavailable
+from werkzeug.exceptions import NotFound
 
 from prunecv.jobs.queue import Queue
 from prunecv.reading.errors import InputError
-from prunecv.store.database import UNAVAILABLE, Store
+from prunecv.store.database import Store
 from prunecv.web.access import allow, anyone
 from prunecv.web.lab import uploads, views
 
@@ -45,17 +45,6 @@ def _keep_private(response: Response) -> Response:
 def _gone(error: InputError) -> ResponseReturnValue:
     """Views explain bad input themselves. This is a job that went while it was being read."""
     return current_app.handle_http_exception(NotFound(str(error)))
-
-
-def _unavailable(_: Exception) -> ResponseReturnValue:
-    advice = (
-        "The lab cannot use its database, which is full or out of reach. Try again in a minute."
-    )
-    return current_app.handle_http_exception(ServiceUnavailable(advice))
-
-
-for failure in UNAVAILABLE:
-    blueprint.register_error_handler(failure, _unavailable)
 
 
 def set_up(app: Flask, store: Store) -> None:

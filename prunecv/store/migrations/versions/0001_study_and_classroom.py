@@ -293,7 +293,6 @@ def upgrade() -> None:
         sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("mastery", sa.Double()),
         sa.Column("score", sa.Double()),
-        sa.Column("override", sa.Double()),
         sa.ForeignKeyConstraint(
             ["paper_id"], ["papers.id"], name="attempts_paper_id_link", ondelete="CASCADE"
         ),
@@ -315,6 +314,20 @@ def upgrade() -> None:
     op.create_index("attempts_person_id_listed_at_index", "attempts", ["person_id", "listed_at"])
     op.create_index("attempts_person_id_numbers_index", "attempts", ["person_id", "numbers"])
     op.create_index("attempts_problem_id_index", "attempts", ["problem_id"])
+    op.create_table(
+        "overrides",
+        sa.Column("problem_id", ID, nullable=False),
+        sa.Column("student_id", ID, nullable=False),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["problem_id"], ["problems.id"], name="overrides_problem_id_link", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["students.id"], name="overrides_student_id_link", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("problem_id", "student_id", name="overrides_key"),
+    )
+    op.create_index("overrides_student_id_index", "overrides", ["student_id"])
     op.create_table(
         "answers",
         sa.Column("attempt_id", ID, nullable=False),

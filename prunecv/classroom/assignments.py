@@ -1,0 +1,145 @@
+"""Assignments and their terms: creating, changing, publishing and copying them."""
+
+from datetime import date
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field, model_validator
+from sqlalchemy import Connection, select
+
+from prunecv.classroom import times, windows
+from prunecv.classroom.accounts import Line
+from prunecv.classroom.record import Edit
+from prunecv.classroom.times import WallTime
+from prunecv.reading.errors import InputError, check_count
+from prunecv.store.database import Record, add, change, find
+from prunecv.store.tables import assignments, papers, problems, students, teachers
+
+MAX_ASSIGNMENTS = 200
+TIMES = ("opens_at", "due_at", "late_until", "release_at")
+
+
+class Terms(BaseModel):
+    title: Line
+    notes: str = Field(default="", max_length=2_000, title="Instructions")
+    kind: Literal["homework", "test"] = "homework"
+    opens_at: WallTime | None = Field(default=None, title="Opens")
+    due_at: WallTime | None = Field(default=None, title="Due")
+    late_until: WallTime | None = Field(default=None, title="Late work until")
+    late_percent: int = Field(default=50, ge=0, le=100, title="Late credit")
+    release_at: WallTime | None = Field(default=None, title="Solutions from")
+    tries: int = Field(default=3, ge=1, le=20, title="Tries for each part")
+    hints: bool = True
+    minutes: int = Field(default=50, ge=1, le=1_440, title="Time limit")
+    five_choices: bool = False
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        closes = self.late_until or self.due_at
+        if self.late_until and not (self.due_at and self.due_at < self.late_until):
+            raise ValueError("Late work needs a due time, and must end after it.")
+        if self.opens_at and (end := self.due_at or self.release_at) and end <= self.opens_at:
+            raise ValueError("It must open before it is due.")
+        if closes and self.release_at and self.release_at < closes:
+            raise ValueError("Solutions cannot be released while answers are still accepted.")
+        return self
+
+
+def of_class(connection: Connection, class_id: int) -> list[Record]:
+    order = (assignments.c.due_at.asc().nulls_last(), assignments.c.id)
+    return list(
+        connection.execute(select(assignments).filter_by(class_id=class_id).order_by(*order))
+    )
+
+
+def is_started(connection: Connection, assignment: Record) -> bool:
+    """Whether a student has opened it. An instructor's own view of it does not count."""
+    theirs = select(papers.c.id).join(students, students.c.person_id == papers.c.person_id)
+    query = theirs.where(
+        papers.c.assignment_id == assignment.id, students.c.class_id == assignment.class_id
+    )
+    return connection.execute(query.limit(1)).first() is not None
+
+
+def clear_previews(connection: Connection, assignment: Record) -> None:
+    staff = select(teachers.c.person_id).filter_by(class_id=assignment.class_id)
+    connection.execute(
+        papers.delete().filter_by(assignment_id=assignment.id).where(papers.c.person_id.in_(staff))
+    )
+
+
+def create(edit: Edit, **columns: object) -> int:
+    check_count(len(of_class(edit.connection, edit.klass.id)) + 1, "assignments", MAX_ASSIGNMENTS)
+    return add(edit.connection, assignments, class_id=edit.klass.id, **columns)
+
+
+def _described(name: str, value: Any, zone: str) -> str:
+    if name in TIMES:
+        return times.moment(value, zone) if value else "none"
+    return {True: "on", False: "off"}[value] if isinstance(value, bool) else str(value)
+
+
+def update(edit: Edit, assignment_id: int, **columns: object) -> None:
+    old, zone = edit.assignment(assignment_id), edit.klass.time_zone
+    new = {name: value for name, value in columns.items() if getattr(old, name) != value}
+    if not new:
+        return
+    if is_started(edit.connection, old):
+        if new.keys() & {"kind", "five_choices", "published"}:
+            raise InputError("Students have started, so its kind is fixed and it stays published.")
+        for name in sorted(new.keys() - {"title", "notes"}):
+            before, after = (
+                _described(name, value, zone) for value in (getattr(old, name), new[name])
+            )
+            label = Terms.model_fields[name].title or name.capitalize()
+            edit.note(f"{label}: from {before} to {after}", assignment_id=assignment_id)
+    if new.get("published") and not find(edit.connection, problems, assignment_id=assignment_id):
+        raise InputError("Add a problem before you publish it.")
+    change(edit.connection, assignments, assignment_id, **new)
+    clear_previews(edit.connection, old)
+    windows.refresh(edit.connection, assignment_id, edit.now)
+
+
+def release_now(edit: Edit, assignment_id: int) -> None:
+    """It closes too, if it is open. Extensions, and tests under way, run their course."""
+    old, now = edit.assignment(assignment_id), edit.now.replace(second=0, microsecond=0)
+    due = min(old.due_at or now, now)
+    late = min(old.late_until, now) if old.late_until and due < now else None
+    opens = old.opens_at if old.opens_at and old.opens_at < due else None
+    update(edit, assignment_id, opens_at=opens, due_at=due, late_until=late, release_at=now)
+
+
+def delete(edit: Edit, assignment_id: int) -> None:
+    old = edit.assignment(assignment_id)
+    if is_started(edit.connection, old):
+        edit.note(f"Deleted the assignment “{old.title}” and its work")
+    edit.connection.execute(assignments.delete().filter_by(id=assignment_id))
+
+
+def copy_all(edit: Edit, source: Record, first_due: date | None) -> int:
+    """As drafts, without follow-ups or dropped problems. Without a day, they have no times."""
+    originals = [each for each in of_class(edit.connection, source.id) if not each.for_some]
+    first = next((each.due_at for each in originals if each.due_at), None)
+    days = (
+        (first_due - first.astimezone(ZoneInfo(source.time_zone)).date()).days
+        if first and first_due
+        else None
+    )
+    for original in originals:
+        columns = {name: getattr(original, name) for name in Terms.model_fields}
+        for name in TIMES:
+            moved = columns[name] and days is not None
+            columns[name] = (
+                times.shifted(columns[name], days or 0, source.time_zone, edit.klass.time_zone)
+                if moved
+                else None
+            )
+        copy = create(edit, **columns)
+        kept = select(*problems.c["title", "points", "entry"]).filter_by(
+            assignment_id=original.id, dropped=False
+        )
+        for position, row in enumerate(
+            edit.connection.execute(kept.order_by(problems.c.position)).all(), 1
+        ):
+            add(edit.connection, problems, assignment_id=copy, position=position, **row._asdict())
+    return len(originals)

@@ -1,0 +1,190 @@
+"""A simulated class to look around in. Its students are numbered, and a program answers."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from prunecv.classroom import (
+    accounts,
+    adjustments,
+    assignments,
+    classes,
+    homework,
+    passwords,
+    problems,
+    roster,
+    seats,
+    times,
+)
+from prunecv.classroom.record import editing
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.model import ChoicePart, Part
+from prunecv.exercises.sets import Problem, bundled_sets
+from prunecv.reading.errors import InputError
+from prunecv.reading.rosters import Entry
+from prunecv.settings import Settings
+from prunecv.store import tables
+from prunecv.store.database import Store, change
+from prunecv.store.upgrade import open_store
+from prunecv.study import attempts, papers
+from prunecv.study.people import Person
+
+MAX_STUDENTS = 1_000
+ZONE = "America/Chicago"
+
+_NOTES = "This is a simulated class. Its students and their answers were made up by a program."
+
+
+@dataclass(frozen=True)
+class _Student:
+    """`habit` is how often they fall for a part's main mistake, in percent."""
+
+    person: Person
+    dice: Dice
+    habit: int
+
+    def answer(self, part: Part, turn: int) -> str:
+        luck = self.dice.between(1, 100) * (1 + turn)
+        if part.mistakes and luck <= self.habit:
+            mistake = self.dice.pick(part.mistakes) if self.dice.one_in(4) else part.mistakes[0]
+            return part.submitted(mistake.value)
+        if luck > self.habit + 6:
+            return part.submitted(part.key)
+        return (
+            self.dice.pick(part.options)
+            if isinstance(part, ChoicePart)
+            else part.submitted(part.key + 2)
+        )
+
+
+def _account(store: Store, name: str, username: str, role: str) -> tuple[Person, dict[str, str]]:
+    details = accounts.NewAccount(
+        name=name, username=username, password=secrets.token_urlsafe(9), zone=ZONE
+    )
+    password = passwords.hashed(details.password)
+    with store.write() as connection:
+        person = accounts.create(connection, details, password, role, store.now())
+    return person, {"username": username, "password": details.password}
+
+
+def _assign(
+    store: Store, teacher: Person, class_id: int, chosen: Sequence[Problem], **terms: object
+) -> int:
+    with editing(store, class_id, teacher) as edit:
+        new = assignments.create(edit, notes=_NOTES, **terms)
+        problems.append(edit, new, [replace(each, points=Decimal(2)) for each in chosen])
+        assignments.update(edit, new, published=True)
+    return new
+
+
+def _work(store: Store, student: _Student, assignment_id: int) -> None:
+    with store.read() as connection:
+        seat = seats.find(connection, assignment_id, student.person.id, store.now())
+    assert seat is not None
+    paper_id = seats.open_paper(store, seat)
+    with store.read() as connection:
+        drawn = attempts.load(connection, tables.attempts.c.paper_id == paper_id)
+    for stored in drawn:
+        where = {"paper": paper_id, "person": student.person.id, "position": stored.row.position}
+        left = dict(enumerate(stored.frozen.exercise.parts, start=1))
+        if seat.row.kind == "test":
+            papers.save(
+                store,
+                {at: (student.answer(part, 0), None) for at, part in left.items()},
+                None,
+                **where,
+            )
+            continue
+        for turn in range(student.dice.between(1, 3)):
+            marked = homework.check(
+                store, {at: student.answer(part, turn) for at, part in left.items()}, **where
+            )
+            left = {at: part for at, part in left.items() if not marked[at - 1].is_right}
+
+
+def make(folder: Path, count: int) -> dict[str, Any]:
+    """Always in SQLite, so that it cannot end up in a real class's database."""
+    if not 1 <= count <= MAX_STUDENTS:
+        raise InputError(f"the number of students must be from 1 to {MAX_STUDENTS:,}")
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty; the demo needs a new or empty folder")
+    with closing(open_store(Settings(data_dir=folder, database_url=None))) as store:
+        return fill(store, count)
+
+
+def fill(store: Store, count: int) -> dict[str, Any]:
+    """The passwords, and where to look first. It sets the store's clock, to write a past."""
+    clock, today = store.now, store.now()
+
+    def go_to(moment: datetime) -> None:
+        store.now = lambda: moment
+
+    def evening(days: int) -> datetime:
+        return times.end_of_day(today, days, ZONE)
+
+    go_to(evening(-21))
+    teacher, login = _account(store, "Demo instructor", "instructor", "instructor")
+    class_id = classes.create(
+        store, teacher, classes.Details(title="Simulated class (demo)", time_zone=ZONE)
+    )
+    entries = [
+        Entry(f"Simulated student {at:03}", f"{at:05}", f"student{at}")
+        for at in range(1, count + 1)
+    ]
+    with editing(store, class_id, teacher) as edit:
+        roster.apply_import(edit, entries)
+        lines = sorted(roster.everyone(edit.connection, class_id), key=lambda line: line.id)
+    cohort, logins = [], []
+    for line in lines:
+        person, credentials = _account(store, line.name, line.login, "student")
+        with store.write() as connection:
+            change(connection, tables.students, line.id, person_id=person.id, claim_code=None)
+        dice = Dice(f"demo/{line.login}")
+        cohort.append(_Student(person, dice, dice.between(5, 55)))
+        logins.append(credentials)
+    sets, pooled = bundled_sets(), families()["pooled-error"]
+    past: list[tuple[str, str, int, dict[str, object]]] = [
+        ("Week 1: pooling folds", "pooling-folds", -14, {"late_until": evening(-12)}),
+        ("Week 2: cost-complexity pruning", "cost-complexity", -7, {}),
+        ("Test: choosing a tree", "choosing-a-tree", -3, {"kind": "test", "five_choices": True}),
+    ]
+    for title, slug, days, terms in past:
+        new = _assign(
+            store,
+            teacher,
+            class_id,
+            sets[slug].problems[:5],
+            title=title,
+            due_at=evening(days),
+            **terms,
+        )
+        for at, student in enumerate(cohort, start=1):
+            is_late = "late_until" in terms and at % 7 == 0
+            go_to(evening(days + is_late) - timedelta(minutes=student.dice.between(70, 900)))
+            if at % 11 != days % 11 or at < 3:
+                _work(store, student, new)
+    store.now = clock
+    chosen = [
+        Problem(pooled.title, pooled, "unequal-folds"),
+        *sets["selecting-a-size"].problems[:3],
+    ]
+    current = _assign(
+        store, teacher, class_id, chosen, title="Week 4: selecting a size", due_at=evening(14)
+    )
+    with editing(store, class_id, teacher) as edit:
+        extension = adjustments.Extension.model_construct(
+            due_at=evening(16), reason="Simulated illness"
+        )
+        adjustments.extend(edit, current, lines[-1].id, extension)
+    return {
+        "instructor": login,
+        "students": logins,
+        "gradebook_path": f"/classes/{class_id}/gradebook",
+        "problem_path": f"/work/{current}/1",
+    }

@@ -1,0 +1,129 @@
+"""Grades by student and assignment, in the same few queries for a class of any size."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import Connection, and_, select
+
+from prunecv.classroom import assignments, problems, roster
+from prunecv.store import tables
+from prunecv.store.database import Record
+from prunecv.store.tables import attempts, audiences, overrides, papers, students
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """`scores` and `overrides` are by student and problem; the sets, by student and assignment."""
+
+    students: Sequence[Record]
+    assignments: Sequence[Record]
+    problems: Mapping[int, Sequence[Record]]
+    scores: Mapping[tuple[int, int], float]
+    overrides: Mapping[tuple[int, int], float]
+    started: frozenset[tuple[int, int]]
+    audience: frozenset[tuple[int, int]]
+
+    @cached_property
+    def possible(self) -> dict[int, float]:
+        return {key: problems.total(rows) for key, rows in self.problems.items()}
+
+    @cached_property
+    def _counted(self) -> dict[int, list[tuple[int, float]]]:
+        return {
+            key: [(row.id, row.points) for row in rows if not row.dropped]
+            for key, rows in self.problems.items()
+        }
+
+    def is_assigned(self, student_id: int, assignment: Record) -> bool:
+        return not assignment.for_some or (student_id, assignment.id) in self.audience
+
+    def assigned(self, assignment: Record) -> list[Record]:
+        return [each for each in self.students if self.is_assigned(each.id, assignment)]
+
+    def earned(self, student_id: int, problem_id: int, worth: float) -> float | None:
+        """None if the problem has neither an answer nor an override."""
+        key = (student_id, problem_id)
+        if key in self.overrides:
+            return min(self.overrides[key], worth)
+        return self.scores[key] * worth if key in self.scores else None
+
+    def grade(self, student_id: int, assignment_id: int) -> float | None:
+        """None if the student has not started, which is not the same as zero."""
+        earned = [self.earned(student_id, *problem) for problem in self._counted[assignment_id]]
+        given = [each for each in earned if each is not None]
+        return sum(given, 0.0) if given or (student_id, assignment_id) in self.started else None
+
+    def is_overridden(self, student_id: int, assignment_id: int) -> bool:
+        return any(
+            (student_id, problem_id) in self.overrides
+            for problem_id, _ in self._counted[assignment_id]
+        )
+
+    def total(self, student_id: int) -> tuple[float, float]:
+        """The points earned, and those that were assigned."""
+        own = [each.id for each in self.assignments if self.is_assigned(student_id, each)]
+        return sum(self.grade(student_id, each) or 0.0 for each in own), sum(
+            self.possible[each] for each in own
+        )
+
+    def grades(self, assignment_id: int) -> list[float]:
+        every = (self.grade(student.id, assignment_id) for student in self.students)
+        return [grade for grade in every if grade is not None]
+
+    def shares(self, problem: Record) -> list[float]:
+        """Of the problem's points, for each student who has a mark on it."""
+        every = (self.earned(student.id, problem.id, problem.points) for student in self.students)
+        return [earned / problem.points for earned in every if earned is not None]
+
+
+def read(
+    connection: Connection,
+    class_id: int,
+    assignment_id: int | None = None,
+    student_id: int | None = None,
+) -> Gradebook:
+    """Drafts and removed students are left out, unless one is asked for."""
+    whose = and_(
+        students.c.class_id == class_id,
+        students.c.id == student_id if student_id else ~students.c.removed,
+    )
+    of = tables.assignments.c
+    which = and_(of.class_id == class_id, of.id == assignment_id if assignment_id else of.published)
+    columns = [
+        each
+        for each in assignments.of_class(connection, class_id)
+        if each.id == assignment_id or (each.published and not assignment_id)
+    ]
+    listed: dict[int, list[Record]] = {each.id: [] for each in columns}
+    for row in connection.execute(
+        select(tables.problems)
+        .join(tables.assignments)
+        .where(which)
+        .order_by(tables.problems.c.position)
+    ):
+        listed.get(row.assignment_id, []).append(row)
+    sat = (
+        select(students.c.id)
+        .join(papers, papers.c.person_id == students.c.person_id)
+        .join(tables.assignments, of.id == papers.c.assignment_id)
+        .where(whose, which)
+    )
+    scored = (
+        sat.add_columns(*attempts.c["problem_id", "score"])
+        .join(attempts, attempts.c.paper_id == papers.c.id)
+        .where(attempts.c.score.is_not(None))
+    )
+    set_by_hand = (
+        select(*overrides.c["student_id", "problem_id", "points"]).join(students).where(whose)
+    )
+    chosen = select(*audiences.c["student_id", "assignment_id"]).join(students).where(whose)
+    return Gradebook(
+        students=roster.everyone(connection, class_id, whose),
+        assignments=columns,
+        problems=listed,
+        scores={(row[0], row[1]): row[2] for row in connection.execute(scored)},
+        overrides={(row[0], row[1]): row[2] for row in connection.execute(set_by_hand)},
+        started=frozenset((row[0], row[1]) for row in connection.execute(sat.add_columns(of.id))),
+        audience=frozenset((row[0], row[1]) for row in connection.execute(chosen)),
+    )

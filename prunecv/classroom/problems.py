@@ -1,0 +1,112 @@
+"""An assignment's problems. Each is stored as its entry in a problem set."""
+
+import json
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from sqlalchemy import Connection, select
+
+from prunecv.classroom import times
+from prunecv.classroom.assignments import clear_previews, is_started
+from prunecv.classroom.record import Edit
+from prunecv.exercises.drills import drill
+from prunecv.exercises.family import Variant
+from prunecv.exercises.sets import MAX_PROBLEMS, Problem, ProblemSet, read_problem
+from prunecv.reading.errors import InputError, check_count
+from prunecv.store.database import Record, add, change, lock
+from prunecv.store.tables import problems
+
+
+def of(connection: Connection, assignment_id: int) -> list[Record]:
+    query = select(problems).filter_by(assignment_id=assignment_id).order_by(problems.c.position)
+    return list(connection.execute(query))
+
+
+@lru_cache(maxsize=256)
+def _read(entry: str) -> Problem:
+    return read_problem(json.loads(entry, parse_float=Decimal))
+
+
+def problem(row: Record) -> Problem:
+    return _read(row.entry)
+
+
+def variant(row: Record, start: int) -> Variant:
+    found = problem(row)
+    if row.provokes and not (found.fixed or found.case):
+        return drill(found.family, row.provokes, start)
+    return found.variant(start)
+
+
+def total(rows: Sequence[Record]) -> float:
+    return float(sum(row.points for row in rows if not row.dropped))
+
+
+def as_set(assignment: Record, rows: Sequence[Record]) -> ProblemSet:
+    kept = tuple(problem(row) for row in rows if not row.dropped)
+    if not kept:
+        raise InputError("The assignment has no problems yet.")
+    return ProblemSet(assignment.title, assignment.notes, kept)
+
+
+def _columns(given: Problem) -> dict[str, object]:
+    return {
+        "title": given.title,
+        "points": float(given.points),
+        "entry": json.dumps(given.as_entry()),
+    }
+
+
+def append(
+    edit: Edit, assignment_id: int, new: Sequence[Problem], provokes: str | None = None
+) -> None:
+    assignment, count = edit.assignment(assignment_id), len(of(edit.connection, assignment_id))
+    check_count(count + len(new), "problems", MAX_PROBLEMS)
+    started = is_started(edit.connection, assignment)
+    if started and assignment.kind == "test":
+        raise InputError("Students have started this test, so no problem can be added to it.")
+    for position, each in enumerate(new, start=count + 1):
+        add(
+            edit.connection,
+            problems,
+            assignment_id=assignment_id,
+            position=position,
+            provokes=provokes,
+            **_columns(each),
+        )
+        if started:
+            edit.note(f"Added problem {position}, “{each.title}”", assignment_id=assignment_id)
+    clear_previews(edit.connection, assignment)
+
+
+def update(edit: Edit, row: Record, new: Problem) -> None:
+    """Students who have opened the problem keep it as it was. Its points change for everyone."""
+    assignment, old = edit.assignment(row.assignment_id), lock(edit.connection, problems, row.id)
+    change(edit.connection, problems, row.id, **_columns(new))
+    clear_previews(edit.connection, assignment)
+    if is_started(edit.connection, assignment) and _columns(new)["entry"] != old.entry:
+        worth = f": from {times.points(old.points)} to {times.points(float(new.points))} points"
+        edit.note(
+            f"Edited problem {old.position}{worth * (old.points != float(new.points))}",
+            assignment_id=assignment.id,
+        )
+
+
+def rearrange(edit: Edit, row: Record, by: int | None) -> None:
+    """Moves the problem by some places, or with None, removes it."""
+    assignment = edit.assignment(row.assignment_id)
+    if is_started(edit.connection, assignment):
+        raise InputError(
+            "Students have started, so the order is fixed. You can drop a problem instead."
+        )
+    clear_previews(edit.connection, assignment)
+    order = [each.id for each in of(edit.connection, assignment.id) if each.id != row.id]
+    if by is not None:
+        order.insert(max(0, lock(edit.connection, problems, row.id).position - 1 + by), row.id)
+    elif assignment.published and not order:
+        raise InputError("A published assignment needs a problem. Make it a draft first.")
+    else:
+        edit.connection.execute(problems.delete().filter_by(id=row.id))
+    for position, problem_id in enumerate(order, start=1):
+        change(edit.connection, problems, problem_id, position=position)

@@ -1,0 +1,61 @@
+"""The record of every change that bears on a grade: who made it, when, and why."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, select
+
+from prunecv.store.database import Record, Store, add, lock
+from prunecv.store.tables import assignments, changes, classes, students
+from prunecv.study.people import Person
+
+SHOWN = 500
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An instructor's transaction on one class."""
+
+    connection: Connection
+    klass: Record
+    author: Person
+    now: datetime
+
+    def note(self, what: str, reason: str = "", **about: int | None) -> None:
+        author = f"{self.author.name} ({self.author.username})"
+        add(
+            self.connection,
+            changes,
+            class_id=self.klass.id,
+            at=self.now,
+            author=author,
+            what=what,
+            reason=reason,
+            **about,
+        )
+
+    def assignment(self, assignment_id: int) -> Record:
+        """Locked, so that no student opens it while it changes."""
+        return lock(self.connection, assignments, assignment_id)
+
+
+@contextmanager
+def editing(store: Store, class_id: int, author: Person) -> Iterator[Edit]:
+    """Changes to one class take turns."""
+    with store.write() as connection:
+        yield Edit(connection, lock(connection, classes, class_id), author, store.now())
+
+
+def entries(connection: Connection, before: int | None, **about: int) -> list[Record]:
+    """The latest first, from before the one with this id."""
+    query = (
+        select(changes, students.c.name.label("student"), assignments.c.title.label("assignment"))
+        .outerjoin_from(changes, students, students.c.id == changes.c.student_id)
+        .outerjoin(assignments, assignments.c.id == changes.c.assignment_id)
+        .where(*(changes.c[name] == value for name, value in about.items()))
+    )
+    if before:
+        query = query.where(changes.c.id < before)
+    return list(connection.execute(query.order_by(changes.c.id.desc()).limit(SHOWN)))

@@ -1,0 +1,219 @@
+"""A class's students: importing them, their joining, and linking a person to a roster line.
+
+Nothing that a student can type claims a line. That takes its personal code, or an instructor.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, func, select
+
+from prunecv.classroom import accounts, passwords, windows
+from prunecv.classroom.accounts import Line, NewAccount
+from prunecv.classroom.classes import CLAIM_LETTERS, new_code
+from prunecv.classroom.record import Edit
+from prunecv.reading.errors import InputError, check_count
+from prunecv.reading.rosters import MAX_STUDENTS, Entry, Index
+from prunecv.store import tables
+from prunecv.store.database import Record, Store, add, change, find, lock, put
+from prunecv.store.tables import classes, people, students
+from prunecv.study.people import Person
+
+NO_SUCH_CODE = "No class has that code. It may have been changed, closed or already used."
+
+
+class Details(BaseModel):
+    name: Line
+    student_id: Line = Field(default="", title="Student ID")
+    login: Line = ""
+    email: Line = ""
+    canvas_id: Line = Field(default="", title="Canvas ID")
+    section: Line = ""
+
+
+def entry_of(row: Record | Entry) -> Entry:
+    return Entry(**{name: getattr(row, name) for name in Details.model_fields})
+
+
+def everyone(connection: Connection, class_id: int, *conditions: Any) -> list[Record]:
+    query = (
+        select(students, *people.c["username", "role"])
+        .outerjoin(people)
+        .where(students.c.class_id == class_id, *conditions)
+    )
+    return sorted(connection.execute(query), key=lambda row: (row.name.casefold(), row.id))
+
+
+@dataclass(frozen=True)
+class Import:
+    new: list[Entry] = field(default_factory=list)
+    updated: dict[int, Entry] = field(default_factory=dict)
+    unchanged: list[Entry] = field(default_factory=list)
+
+
+def plan_import(current: Sequence[Record], entries: Sequence[Entry]) -> Import:
+    """Someone who joined by the class's code chose their own name, so it matches nothing."""
+    known, plan = Index(), Import()
+    for row in current:
+        if row.imported:
+            known.add(replace(entry_of(row), line=row.id))
+    for entry in entries:
+        old = known.find(entry)
+        if old is None:
+            plan.new.append(entry)
+            continue
+        given = {name: value for name in Details.model_fields if (value := getattr(entry, name))}
+        if entry.name in (entry.email, entry.login, entry.student_id):
+            del given["name"]  # The list had no names.
+        if replace(old, **given) == old:
+            plan.unchanged.append(old)
+        else:
+            plan.updated[old.line] = replace(old, **given)
+    check_count(len(current) + len(plan.new), "students", MAX_STUDENTS)
+    return plan
+
+
+def _columns(entry: Entry) -> dict[str, str]:
+    return {name: getattr(entry, name) for name in Details.model_fields}
+
+
+def apply_import(edit: Edit, entries: Sequence[Entry]) -> Import:
+    plan = plan_import(everyone(edit.connection, edit.klass.id), entries)
+    shared = {"class_id": edit.klass.id, "imported": True}
+    rows = [
+        {**_columns(each), **shared, "claim_code": new_code(CLAIM_LETTERS)} for each in plan.new
+    ]
+    if rows:
+        edit.connection.execute(students.insert(), rows)
+    for student_id, entry in plan.updated.items():
+        change(edit.connection, students, student_id, **_columns(entry))
+    return plan
+
+
+def invited(connection: Connection, code: str) -> tuple[Record, Record | None]:
+    """The class that a code or link opens, and the roster line if the code is a personal one."""
+    code = re.sub(r"[\W_]", "", code.strip().rstrip("/").rpartition("/")[2]).upper()
+    line = find(connection, students, claim_code=code, removed=False)
+    klass = find(
+        connection,
+        classes,
+        archived=False,
+        **({"id": line.class_id} if line else {"join_code": code}),
+    )
+    if klass is None:
+        raise InputError(NO_SUCH_CODE)
+    return klass, line
+
+
+def join(store: Store, code: str, who: Person | NewAccount) -> tuple[int, str | None]:
+    """The class's id, and the token of the sign-in if an account was made."""
+    password = passwords.hashed(who.password) if isinstance(who, NewAccount) else ""
+    with store.write() as connection:
+        lock(connection, classes, invited(connection, code)[0].id)
+        (klass, line), now = invited(connection, code), store.now()
+        person = (
+            who
+            if isinstance(who, Person)
+            else accounts.create(connection, who, password, "student", now)
+        )
+        if find(connection, tables.teachers, class_id=klass.id, person_id=person.id):
+            raise InputError("You teach this class. Use “View as student” on an assignment.")
+        own = find(connection, students, class_id=klass.id, person_id=person.id)
+        if own and own.removed:
+            raise InputError("You were removed from this class. Ask its instructor.")
+        if line and own and own.imported:
+            raise InputError(
+                "You already have your own place in this class. This link is another student’s."
+            )
+        if line:
+            _give(connection, line, person.id, own)
+            windows.refresh_class(connection, klass.id, now, line.id)
+        elif own is None:
+            size = (
+                connection.scalar(select(func.count()).where(students.c.class_id == klass.id)) or 0
+            )
+            check_count(size + 1, "students", MAX_STUDENTS)
+            add(connection, students, class_id=klass.id, person_id=person.id, name=person.name)
+        return klass.id, None if isinstance(who, Person) else accounts.admit(
+            connection, person.id, now
+        )
+
+
+def _give(connection: Connection, line: Record, person_id: int, own: Record | None) -> None:
+    """The line becomes the person's, and takes over whatever the one that they had was given."""
+    if own:
+        for table in (tables.audiences, tables.extensions, tables.overrides):
+            for row in connection.execute(select(table).filter_by(student_id=own.id)).all():
+                put(connection, table, **{**row._asdict(), "student_id": line.id})
+        connection.execute(
+            tables.changes.update().filter_by(student_id=own.id).values(student_id=line.id)
+        )
+        connection.execute(students.delete().filter_by(id=own.id))
+    change(connection, students, line.id, person_id=person_id, claim_code=None)
+
+
+def link(edit: Edit, joined_id: int, line_id: int) -> None:
+    own = lock(edit.connection, students, joined_id)
+    line = find(
+        edit.connection, students, id=line_id, class_id=edit.klass.id, person_id=None, removed=False
+    )
+    if line is None or own.imported or own.person_id is None or own.removed:
+        raise InputError("Choose a line of the roster that nobody has joined as.")
+    _give(edit.connection, line, own.person_id, own)
+    windows.refresh_class(edit.connection, edit.klass.id, edit.now, line.id)
+    edit.note(
+        f"Linked the account that joined as {own.name} to this roster line", student_id=line.id
+    )
+
+
+def unlink(edit: Edit, line_id: int) -> None:
+    """The line gets a new personal code. Whoever held it stays in the class, with their work."""
+    line = lock(edit.connection, students, line_id)
+    if not line.imported:
+        raise InputError("This student is not linked to a line of the roster.")
+    change(edit.connection, students, line.id, person_id=None, claim_code=new_code(CLAIM_LETTERS))
+    if person := line.person_id and find(edit.connection, people, id=line.person_id):
+        own = add(
+            edit.connection,
+            students,
+            class_id=edit.klass.id,
+            person_id=person.id,
+            name=person.name,
+            removed=line.removed,
+        )
+        windows.refresh_class(edit.connection, edit.klass.id, edit.now, own)
+        edit.note(f"Unlinked the account {person.username}", student_id=line.id)
+
+
+def set_removed(edit: Edit, student_id: int, removed: bool) -> None:
+    change(edit.connection, students, student_id, removed=removed)
+    windows.refresh_class(edit.connection, edit.klass.id, edit.now, student_id)
+    edit.note(
+        "Removed from the class" if removed else "Put back in the class", student_id=student_id
+    )
+
+
+def erase(edit: Edit, student_id: int) -> None:
+    """The line, the student's work in this class, and the record of changes to it."""
+    line = lock(edit.connection, students, student_id)
+    if not line.removed:
+        raise InputError("Remove the student from the class first.")
+    of_class = select(tables.assignments.c.id).filter_by(class_id=edit.klass.id)
+    theirs = tables.papers.delete().where(tables.papers.c.assignment_id.in_(of_class))
+    edit.connection.execute(theirs.filter_by(person_id=line.person_id))
+    edit.connection.execute(students.delete().filter_by(id=student_id))
+    edit.note("Deleted a removed student and their work")
+
+
+def reset_link(edit: Edit, student_id: int) -> str:
+    line = lock(edit.connection, students, student_id)
+    person = line.person_id and find(edit.connection, people, id=line.person_id)
+    if not person or line.removed or person.role != "student":
+        raise InputError("Only the password of a current student’s account can be reset here.")
+    edit.note("Made a link to reset the password", student_id=student_id)
+    return accounts.make_link(
+        edit.connection, "reset", edit.now, person_id=person.id, class_id=edit.klass.id
+    )

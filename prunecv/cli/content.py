@@ -1,0 +1,93 @@
+"""The commands that need no database: list, check, export and lab."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.sets import bundled_sets, load_set
+from prunecv.export import Format, Order, Style, selection, write
+from prunecv.export.handout import Printed
+from prunecv.render.proofing import warnings_for
+from prunecv.worked.notation import counted
+
+
+def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    listing = command("list", help="list the exercise families or the bundled sets")
+    listing.add_argument("what", choices=["families", "sets"])
+    listing.set_defaults(run=_list)
+
+    check = command("check", help="check a problem set")
+    check.add_argument("file", metavar="SET.toml", type=Path)
+    check.set_defaults(run=_check)
+
+    export = command("export", help="write exercises with their keys")
+    export.add_argument("source", metavar="FAMILY|SET|FILE.toml")
+    export.add_argument("--format", choices=get_args(Format), required=True)
+    export.add_argument("--variants", metavar="N", type=int, default=1, help="default: 1")
+    export.add_argument("--seed", metavar="S", type=int, default=1, help="default: 1")
+    export.add_argument("--style", choices=get_args(Style), default=Order.style)
+    export.add_argument(
+        "--print", choices=get_args(Printed), default=Order.printed, help="on paper"
+    )
+    export.add_argument("-o", "--output", metavar="FILE", type=Path, help="default: stdout")
+    export.set_defaults(run=_export)
+
+    lab = command("lab", help="grow, prune and cross-validate a tree on a data file")
+    lab.add_argument("file", metavar="FILE", type=Path, help="CSV or xlsx, with a header row")
+    lab.add_argument("--target", metavar="COL", required=True)
+    lab.add_argument("--features", metavar="A,B", help="default: every column that suits")
+    lab.add_argument("--criterion", choices=["ssr", "gini", "entropy"])
+    for flag, default in (("--min-split", 10), ("--min-leaf", 5), ("--max-depth", 100)):
+        lab.add_argument(flag, metavar="N", type=int, help=f"default: {default}")
+    folds = lab.add_mutually_exclusive_group()
+    folds.add_argument("--folds", metavar="K", type=int, help="default: 10")
+    folds.add_argument("--fold-column", metavar="COL", help="take each record's fold from here")
+    lab.add_argument("--seed", metavar="S", type=int, help="default: 1")
+    lab.add_argument("--json", action="store_true", help="write the rows and selection as JSON")
+    lab.set_defaults(run=_lab)
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    entries = families() if arguments.what == "families" else bundled_sets()
+    width = max(map(len, entries))
+    for slug, entry in entries.items():
+        print(f"{slug:{width}}  {entry.title}")
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    problem_set = load_set(arguments.file)
+    for number, problem in enumerate(problem_set.problems, start=1):
+        for warning in warnings_for(problem):
+            print(f"warning: problem {number}, {warning}")
+    print(f"{arguments.file}: valid, with {counted(len(problem_set.problems), 'problem')}")
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    order = Order(
+        arguments.format, arguments.variants, arguments.seed, arguments.style, arguments.print
+    )
+    data = write(selection.find_source(arguments.source), order, selection.COMMAND_LINE)
+    if arguments.output:
+        arguments.output.write_bytes(data)
+    else:
+        sys.stdout.buffer.write(data)
+
+
+def _lab(arguments: argparse.Namespace) -> None:
+    from prunecv import lab  # The other commands need not wait for numpy to load.
+    from prunecv.lab.data import COMMAND_LINE
+    from prunecv.lab.settings import read_settings
+    from prunecv.tour.console import as_text
+
+    fields = {name: getattr(arguments, name, None) for name in lab.Settings.model_fields}
+    if arguments.features is not None:
+        fields["predictors"] = [name.strip() for name in arguments.features.split(",")]
+    settings = read_settings({name: value for name, value in fields.items() if value is not None})
+    with arguments.file.open("rb") as file:
+        experiment = lab.run(lab.read_data(file.read(COMMAND_LINE.size + 1)), settings)
+    text = json.dumps(lab.as_json(experiment), indent=2) if arguments.json else as_text(experiment)
+    sys.stdout.buffer.write(f"{text}\n".encode())

@@ -1,0 +1,61 @@
+"""A learner's past attempts and mock exams, a page at a time."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select, tuple_
+
+from prunecv.store.database import Record
+from prunecv.store.tables import attempts, papers
+from prunecv.study.attempts import ANSWERS, Answer
+
+PAGE = 15
+
+
+@dataclass(frozen=True)
+class Line:
+    row: Record
+    answers: list[Answer]
+
+    @property
+    def mistakes(self) -> list[str]:
+        return list(dict.fromkeys(each.mistake for each in self.answers if each.mistake))
+
+    @property
+    def summary(self) -> str:
+        latest = {each.part: each.credit for each in self.answers if not each.after_solution}
+        if not latest:
+            return (
+                "Solution seen first" if self.answers or self.row.solution_seen else "No answer yet"
+            )
+        if self.row.mastery == 1:
+            return "Right first time"
+        if all(latest.values()):
+            return "Right after a hint" if self.row.hints else "Right in the end"
+        return "Partly right" if any(latest.values()) else "Not right"
+
+
+def page(connection: Connection, person_id: int, before: int | None) -> tuple[list[Line], bool]:
+    """The attempts before the one with this id, the latest first; and whether more follow."""
+    order = attempts.c["listed_at", "id"]
+    own = select(attempts).where(
+        attempts.c.person_id == person_id, attempts.c.listed_at.is_not(None)
+    )
+    if last := before and connection.execute(own.filter_by(id=before)).first():
+        own = own.where(tuple_(*order) < (last.listed_at, last.id))
+    rows = connection.execute(own.order_by(*(each.desc() for each in order)).limit(PAGE + 1)).all()
+    lines = {row.id: Line(row, []) for row in rows[:PAGE]}
+    for answer in connection.execute(ANSWERS.where(ANSWERS.selected_columns.attempt_id.in_(lines))):
+        lines[answer.attempt_id].answers.append(Answer(*answer))
+    return list(lines.values()), len(rows) > PAGE
+
+
+def mock_exams(connection: Connection, person_id: int, most: int = 20) -> list[Record]:
+    """Finished ones, the latest first, each with its counts of `questions` and `right`."""
+    of_paper = attempts.c.paper_id == papers.c.id
+    counts = (
+        select(func.count()).where(of_paper).label("questions"),
+        select(func.count()).where(of_paper, attempts.c.score == 1).label("right"),
+    )
+    query = select(papers, *counts).filter_by(person_id=person_id, kind="mock")
+    finished = query.where(papers.c.finished_at.is_not(None)).order_by(papers.c.id.desc())
+    return list(connection.execute(finished.limit(most)))

@@ -1,0 +1,128 @@
+"""How well each family is known, and which mistakes keep coming back.
+
+Only recent work counts, so a mended weakness fades and a long history costs no more to read.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sqlalchemy import CompoundSelect, Connection, bindparam, select, union_all
+
+from prunecv.exercises.catalogue import families, mistake_label
+from prunecv.exercises.family import Family
+from prunecv.exercises.topics import TOPICS
+from prunecv.store.tables import answers, attempts
+from prunecv.study.attempts import Answer
+
+RECENT = 5
+SECURE_ATTEMPTS, SECURE_SHARE = 3, 0.8
+MISTAKE_WINDOW = 200
+
+
+def mastery_of(given: Sequence[Answer], parts: int, gave_up: bool = False) -> float | None:
+    """The share of parts right at the first try, a hint halving it. None if nothing counts.
+
+    An imprecise answer is not a try. Parts left unanswered count once the solution is opened.
+    """
+    first: dict[int, float] = {}
+    for answer in given:
+        if not answer.after_solution and answer.outcome not in ("imprecise", "blank"):
+            first.setdefault(answer.part, answer.credit / (2 if answer.hints else 1))
+    return sum(first.values()) / (parts if gave_up else len(first)) if first else None
+
+
+@dataclass(frozen=True)
+class Skill:
+    """`recent` holds what the latest attempts counted for."""
+
+    family: Family[Any]
+    recent: tuple[float, ...]
+
+    @property
+    def average(self) -> float:
+        return sum(self.recent) / len(self.recent) if self.recent else 0.0
+
+    @property
+    def share(self) -> float:
+        """One lucky answer does not fill the bar."""
+        return sum(self.recent) / max(len(self.recent), SECURE_ATTEMPTS)
+
+    @property
+    def secure(self) -> bool:
+        return len(self.recent) >= SECURE_ATTEMPTS and self.average >= SECURE_SHARE - 1e-9
+
+
+@dataclass(frozen=True)
+class TopicMastery:
+    title: str
+    skills: tuple[Skill, ...]
+
+    @property
+    def counted(self) -> list[Skill]:
+        """An extension counts only once it has been tried."""
+        return [skill for skill in self.skills if skill.recent or not skill.family.extension]
+
+    @property
+    def share(self) -> float:
+        return sum(skill.share for skill in self.counted) / len(self.counted)
+
+
+@cache
+def _latest_by_family() -> CompoundSelect[Any]:
+    counted = (
+        select(*attempts.c["family", "mastery"])
+        .where(attempts.c.person_id == bindparam("person"), attempts.c.mastery.is_not(None))
+        .order_by(attempts.c.listed_at.desc(), attempts.c.id.desc())
+        .limit(RECENT)
+    )
+    return union_all(*(select(counted.filter_by(family=slug).subquery()) for slug in families()))
+
+
+def by_topic(connection: Connection, person_id: int) -> list[TopicMastery]:
+    rows = connection.execute(_latest_by_family(), {"person": person_id}).all()
+    skills = [
+        Skill(family, tuple(row.mastery for row in rows if row.family == slug))
+        for slug, family in families().items()
+    ]
+    return [
+        TopicMastery(title, tuple(skill for skill in skills if skill.family.topic == topic))
+        for topic, title in TOPICS.items()
+    ]
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A mistake, and the family of each recent attempt that made it, the latest first."""
+
+    name: str
+    families: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return mistake_label(self.name)
+
+
+def habits(connection: Connection, person_id: int) -> list[Habit]:
+    """The commonest first."""
+    recent = (
+        select(*attempts.c["id", "family", "listed_at"])
+        .where(attempts.c.person_id == person_id, attempts.c.listed_at.is_not(None))
+        .order_by(attempts.c.listed_at.desc(), attempts.c.id.desc())
+        .limit(MISTAKE_WINDOW)
+        .subquery()
+    )
+    made = (
+        select(answers.c.mistake, recent)
+        .join_from(recent, answers, answers.c.attempt_id == recent.c.id)
+        .where(answers.c.mistake.is_not(None), ~answers.c.after_solution)
+        .distinct()
+        .order_by(recent.c.listed_at.desc(), recent.c.id.desc())
+    )
+    where: dict[str, list[str]] = {}
+    for row in connection.execute(made):
+        if row.family in families():
+            where.setdefault(row.mistake, []).append(row.family)
+    found = [Habit(name, tuple(slugs)) for name, slugs in where.items()]
+    return sorted(found, key=lambda habit: -len(habit.families))

@@ -1,0 +1,142 @@
+"""Mock exams: drawing one, and counting it towards progress when it ends."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import chain, cycle, islice, zip_longest
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, select
+
+from prunecv.exercises.catalogue import families
+from prunecv.exercises.dice import Dice
+from prunecv.exercises.family import Family
+from prunecv.exercises.topics import TOPICS, Topic
+from prunecv.store import tables
+from prunecv.store.database import Record, Store, add, change, lock
+from prunecv.study import attempts, papers, review, room
+from prunecv.study.attempts import Stored
+from prunecv.study.mastery import mastery_of
+from prunecv.study.people import Newcomer, Person, digest, enrol
+
+MAX_QUESTIONS = 60
+
+
+class Choices(BaseModel):
+    topics: list[Topic] = Field(default=list(TOPICS), min_length=1)
+    questions: int = Field(default=10, ge=1, le=MAX_QUESTIONS)
+    minutes: int = Field(default=6, ge=1, le=30)
+    extra_time: int = Field(default=0, ge=0, le=200)
+    extensions: bool = False
+
+    @property
+    def duration(self) -> timedelta:
+        return timedelta(minutes=self.questions * self.minutes) * (100 + self.extra_time) / 100
+
+
+def _draw(choices: Choices) -> list[papers.Question]:
+    """The topics take turns, and no family comes twice until all have come once."""
+    dice = Dice(secrets.token_hex())
+    pool = dice.shuffled(
+        each for each in families().values() if choices.extensions or not each.extension
+    )
+    topics = [
+        [each for each in pool if each.topic == topic]
+        for topic in dice.shuffled(set(choices.topics))
+    ]
+    turns = filter(None, chain.from_iterable(zip_longest(*topics)))
+    picked = dice.shuffled(islice(cycle(turns), choices.questions))
+    return [papers.question(each.variant(dice.between(0, 10**12)), True) for each in picked]
+
+
+def _unfinished(connection: Connection, person: Person) -> Record | None:
+    query = select(tables.papers).filter_by(person_id=person.id, kind="mock", finished_at=None)
+    return connection.execute(query).first()
+
+
+def begin(store: Store, who: Person | Newcomer, choices: Choices, visitor_bytes: int) -> int:
+    """The new paper's id, or that of the one under way, so a double click starts one."""
+    questions = _draw(choices)
+    with store.write() as connection:
+        now = store.now()
+        person = enrol(connection, who, now)
+        lock(connection, tables.people, person.id)
+        if paper := _unfinished(connection, person):
+            return int(paper.id)
+        size = sum(
+            room.size_of(each.frozen) + room.ROW_BYTES + attempts.MAX_TYPED for each in questions
+        )
+        room.take(connection, person, size, visitor_bytes)
+        terms = {"started_at": now, "ends_at": now + choices.duration}
+        paper_id = add(
+            connection, tables.papers, person_id=person.id, kind="mock", title="Mock exam", **terms
+        )
+        papers.add_questions(connection, lock(connection, tables.papers, paper_id), questions)
+    return paper_id
+
+
+def finish(store: Store, paper: Record) -> None:
+    with store.write() as connection:
+        lock(connection, tables.people, paper.person_id)
+        if papers.hand_in(connection, paper.id, store.now()):
+            _count(connection, paper, min(store.now(), paper.ends_at))
+
+
+def _count(connection: Connection, paper: Record, ended: datetime) -> None:
+    for stored in attempts.load(connection, tables.attempts.c.paper_id == paper.id):
+        row, share = stored.row, mastery_of(stored.answers, 1)
+        # The report shows every solution, so these numbers cannot earn mastery again.
+        shown = {"solution_seen": True, "numbers": digest(row.family + row.given)[:20]}
+        listed = None if share is None else ended
+        change(connection, tables.attempts, row.id, mastery=share, listed_at=listed, **shown)
+        if share is not None:
+            review.grade(connection, paper.person_id, row.family, row.id, share, ended)
+
+
+def under_way(store: Store, person: Person) -> Record | None:
+    """The exam that is being sat. One whose time has run out is finished here."""
+    with store.read() as connection:
+        paper = _unfinished(connection, person)
+    if paper and papers.is_over(paper, store.now()):
+        finish(store, paper)
+        return None
+    return paper
+
+
+@dataclass(frozen=True)
+class Result:
+    """One question of a finished exam."""
+
+    stored: Stored
+
+    @property
+    def family(self) -> Family[Any] | None:
+        return families().get(self.stored.row.family)
+
+    @property
+    def answer(self) -> attempts.Answer | None:
+        return next((each for each in self.stored.answers if each.typed), None)
+
+    @property
+    def right(self) -> bool:
+        return bool(self.answer and self.answer.credit)
+
+
+def by_topic(results: Sequence[Result]) -> list[tuple[str, int, int, float]]:
+    """Each topic that was asked: its title, questions right, questions, and seconds."""
+    asked = {
+        title: [each for each in results if each.family and each.family.topic == topic]
+        for topic, title in TOPICS.items()
+    }
+    return [
+        (
+            title,
+            sum(each.right for each in own),
+            len(own),
+            sum(each.stored.row.seconds for each in own),
+        )
+        for title, own in asked.items()
+        if own
+    ]

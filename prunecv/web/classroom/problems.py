@@ -1,0 +1,166 @@
+"""The editor of one problem, with its live preview."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import tomli_w
+from flask import flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from prunecv.classroom import assignments, problems
+from prunecv.exercises.own import MAX_CHOICES, OWN, Question
+from prunecv.exercises.sets import MAX_BYTES, Problem, read_problem, read_toml
+from prunecv.reading.errors import InputError, check_count
+from prunecv.render import proofing
+from prunecv.web import who
+from prunecv.web.access import allow
+from prunecv.web.classroom.shared import ASSIGNMENT, GET_AND_POST, PROBLEM, blueprint, edit_class
+from prunecv.web.forms import form_page, pressed, whole
+from prunecv.web.pages import is_htmx
+from prunecv.web.rules import teacher
+from prunecv.worked.notation import capitalised
+
+ROWS = range(1, MAX_CHOICES + 1)
+
+
+def warnings_for(problem: Problem) -> list[str]:
+    return [capitalised(each).rstrip(".") + "." for each in proofing.warnings_for(problem)]
+
+
+def _fields_of(problem: Problem) -> dict[str, str]:
+    entry = problem.as_entry()
+    fields = {"title": problem.title, "points": str(entry["points"]), "case": problem.case or ""}
+    if not (problem.fixed and isinstance(question := problem.fixed.given, Question)):
+        given = entry.get("given")
+        # Each key on a line of its own, however long its list.
+        return fields | {"given": _compact(tomli_w.dumps(given)) if given else ""}
+    wrong = {each.answer: each for each in question.wrong}
+    fields |= {
+        name: str(getattr(question, name))
+        for name in ("prompt", "answer", "places", "hint", "solution")
+    }
+    for at, text in enumerate(question.choices or wrong, start=1):
+        fields[f"text-{at}"] = text
+        if text in wrong:
+            fields |= {f"mistake-{at}": wrong[text].mistake, f"feedback-{at}": wrong[text].feedback}
+        elif text == question.answer:
+            fields["right"] = str(at)
+    return fields
+
+
+def _compact(toml: str) -> str:
+    return (
+        re.sub(r",\n *\]", "]", re.sub(r"\[\n +", "[", toml))
+        .replace(",\n    ", ", ")
+        .replace(",     ", ", ")
+    )
+
+
+def _question(fields: Mapping[str, str], is_choice: bool) -> dict[str, Any]:
+    texts = {at: text for at in ROWS if (text := fields.get(f"text-{at}", "").strip())}
+    right = whole(fields.get("right")) if is_choice else None
+    if is_choice and right not in texts:
+        raise InputError("mark one of the choices as the right one")
+    wrong = [
+        {
+            "answer": text,
+            **{name: fields.get(f"{name}-{at}", "") for name in ("mistake", "feedback")},
+        }
+        for at, text in texts.items()
+        if at != right
+    ]
+    question: dict[str, Any] = {
+        name: fields.get(name, "") for name in ("prompt", "hint", "solution")
+    }
+    if right:
+        return question | {"answer": texts[right], "choices": list(texts.values()), "wrong": wrong}
+    return question | {
+        "answer": fields.get("answer", ""),
+        "places": fields.get("places") or 4,
+        "wrong": wrong,
+    }
+
+
+def _read(fields: Mapping[str, str], kind: str) -> Problem:
+    """`kind` is a family's slug, or "number" or "choice" for a question of one's own."""
+    entry: dict[str, Any] = {
+        "title": " ".join(fields.get("title", "").split()),
+        "points": fields.get("points", "").replace(",", ".") or 1,
+    }
+    if kind in ("number", "choice"):
+        return read_problem(entry | {"question": _question(fields, kind == "choice")})
+    if given := fields.get("given", "").strip():
+        check_count(len(given), "characters in the numbers", MAX_BYTES // 10)
+        return read_problem(entry | {"family": kind, "given": read_toml(given)})
+    return read_problem(entry | {"family": kind, "case": fields.get("case") or None})
+
+
+def _editor(kind: str, saved: Problem | None) -> ResponseReturnValue:
+    sent = {name: text.replace("\r\n", "\n") for name, text in request.form.items()}
+    fields = sent or (_fields_of(saved) if saved else {"points": "1", "places": "4"})
+    seed = whole(fields.get("seed")) if pressed() != "draw" else None
+    seed = secrets.randbelow(10**9) if seed is None else seed % 10**9
+    if pressed() in ("draw", "free"):
+        fields["given"] = ""
+    problem, refusal = None, ""
+    try:
+        problem = _read(fields, kind) if sent or saved else None
+        if problem and pressed() == "fix":
+            problem = replace(problem, case=None, fixed=problem.variant(seed))
+            fields["given"] = _fields_of(problem)["given"]
+        if problem and sent and pressed() in ("save", "") and not is_htmx():
+            with edit_class() as edit:
+                problems.update(edit, g.problem, problem) if saved else problems.append(
+                    edit, g.assignment.id, [problem]
+                )
+            flash(" ".join(["The problem is saved.", *warnings_for(problem)[:3]]))
+            return redirect(url_for(".assignment"), 303)
+    except InputError as error:
+        refusal = (
+            capitalised(
+                str(error)
+                .removeprefix("question: ")
+                .removeprefix("question, ")
+                .replace("given", "numbers", 1)
+            ).rstrip(".")
+            + "."
+        )
+    page = {
+        "variant": problem and problem.variant(seed),
+        "warnings": warnings_for(problem) if problem else [],
+    }
+    if is_htmx():
+        return render_template("assignments/preview.html", fault=refusal, **page)
+    with who.store().read() as connection:
+        started = assignments.is_started(connection, g.assignment)
+    family = saved.family if saved and saved.family is not OWN else None
+    return form_page(
+        "assignments/problem.html",
+        refusal,
+        kind=kind,
+        family=family,
+        cases=[(case, case.replace("-", " ")) for case in family.cases] if family else [],
+        fields=fields,
+        seed=seed,
+        rows=ROWS,
+        started=started,
+        **page,
+    )
+
+
+@blueprint.route(f"{ASSIGNMENT}/problems/<any(number, choice):kind>", methods=GET_AND_POST)
+@allow(teacher)
+def new_question(class_id: int, assignment_id: int, kind: str) -> ResponseReturnValue:
+    return _editor(kind, None)
+
+
+@blueprint.route(PROBLEM, methods=GET_AND_POST)
+@allow(teacher)
+def problem(class_id: int, assignment_id: int, problem_id: int) -> ResponseReturnValue:
+    saved = problems.problem(g.problem)
+    if saved.fixed and saved.family is OWN:
+        return _editor("choice" if saved.fixed.given.choices else "number", saved)
+    return _editor(saved.family.slug, saved)

@@ -1,0 +1,167 @@
+"""Results: the gradebook, what the class misunderstands, one student's work, and re-marking."""
+
+from flask import Response, flash, g, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from prunecv.classroom import (
+    adjustments,
+    grade_files,
+    gradebook,
+    misconceptions,
+    record,
+    remarking,
+    windows,
+)
+from prunecv.reading.errors import InputError
+from prunecv.render.files import csv_file
+from prunecv.store import tables
+from prunecv.store.database import find
+from prunecv.study import attempts
+from prunecv.web import who
+from prunecv.web.access import allow
+from prunecv.web.classroom.shared import (
+    ASSIGNMENT,
+    CLASS,
+    GET_AND_POST,
+    PROBLEM,
+    STUDENT,
+    attachment,
+    blueprint,
+    edit_class,
+    here,
+    read_timed_form,
+)
+from prunecv.web.forms import form_page, on_post, pressed, read_form, whole
+from prunecv.web.rules import teacher
+from prunecv.worked.notation import counted
+
+
+@blueprint.get(f"{CLASS}/gradebook")
+@allow(teacher)
+def grades(class_id: int) -> str:
+    with who.store().read() as connection:
+        book = gradebook.read(connection, class_id)
+    left_out = {
+        "Canvas": grade_files.known_to_canvas(book),
+        "Moodle": grade_files.known_to_moodle(book),
+    }
+    counts = {name: len(book.students) - len(known) for name, known in left_out.items()}
+    return render_template("results/gradebook.html", book=book, left_out=counts)
+
+
+@blueprint.get(f"{CLASS}/gradebook/<any(plain, canvas, moodle):layout>.csv")
+@allow(teacher)
+def grades_file(class_id: int, layout: str) -> Response:
+    with who.store().read() as connection:
+        sheet = grade_files.LAYOUTS[layout](gradebook.read(connection, class_id))
+    return attachment(csv_file(sheet), f"{g.klass.title} grades {layout}", "csv", "text/csv")
+
+
+@blueprint.get(f"{CLASS}/record")
+@allow(teacher)
+def changes(class_id: int) -> str:
+    with who.store().read() as connection:
+        entries = record.entries(connection, whole(request.args.get("before")), class_id=class_id)
+    return render_template(
+        "results/record.html", changes=entries, has_more=len(entries) == record.SHOWN
+    )
+
+
+@blueprint.route(f"{ASSIGNMENT}/results", methods=GET_AND_POST)
+@allow(teacher)
+def results(class_id: int, assignment_id: int) -> ResponseReturnValue:
+    with who.store().read() as connection:
+        book = gradebook.read(connection, class_id, assignment_id)
+        made = misconceptions.in_assignment(connection, assignment_id, book.students)
+
+    def act() -> str:
+        named = request.form.get("mistake")
+        chosen = [each for each in made if each.name == named] if named else made[:3]
+        if not chosen:
+            raise InputError("Nobody has made that mistake here.")
+        with edit_class() as edit:
+            new = misconceptions.follow_up(edit, g.assignment, chosen, whole_class=not named)
+            row = edit.assignment(new)
+        whom = counted(len(chosen[0].students), "student") if named else "the whole class"
+        held = "It is a draft for now, since it would give away something that is not yet released."
+        state = "They see it now." if row.published else held
+        flash(f"The follow-up is for {whom}, and is due in a week. {state}")
+        return url_for(".assignment", assignment_id=new)
+
+    return form_page("results/assignment.html", on_post(act), book=book, made=made)
+
+
+@blueprint.route(ASSIGNMENT + STUDENT, methods=GET_AND_POST)
+@allow(teacher)
+def work(class_id: int, assignment_id: int, student_id: int) -> ResponseReturnValue:
+    about = {"assignment_id": assignment_id, "student_id": student_id}
+    with who.store().read() as connection:
+        book = gradebook.read(connection, class_id, **about)
+        paper = find(
+            connection, tables.papers, assignment_id=assignment_id, person_id=g.student.person_id
+        )
+        drawn = attempts.load(connection, tables.attempts.c.paper_id == paper.id) if paper else []
+        extension, entries = (
+            find(connection, tables.extensions, **about),
+            record.entries(connection, None, **about),
+        )
+    rows = {row.id: row for row in book.problems[assignment_id]}
+
+    def act() -> str:
+        with edit_class() as edit:
+            if pressed() == "extend":
+                adjustments.extend(
+                    edit, assignment_id, student_id, read_timed_form(adjustments.Extension)
+                )
+            elif row := rows.get(whole(request.form.get("problem")) or 0):
+                before = book.earned(student_id, row.id, row.points)
+                adjustments.override(
+                    edit, row.id, student_id, read_form(adjustments.Override), before
+                )
+            else:
+                raise InputError("Choose a problem.")
+        flash("The extension is saved." if pressed() == "extend" else "The grade is updated.")
+        return here()
+
+    return form_page(
+        "results/work.html",
+        on_post(act),
+        book=book,
+        rows=rows.values(),
+        paper=paper,
+        drawn={each.row.problem_id: each for each in drawn},
+        extension=extension,
+        window=windows.window(g.assignment, *(extension[2:] if extension else ())),
+        changes=entries,
+        now=who.store().now(),
+    )
+
+
+@blueprint.route(f"{PROBLEM}/marks", methods=GET_AND_POST)
+@allow(teacher)
+def marks(class_id: int, assignment_id: int, problem_id: int) -> ResponseReturnValue:
+    with who.store().read() as connection:
+        plan = remarking.plan(connection, g.assignment, g.problem)
+
+    def act() -> str:
+        reason = read_form(adjustments.Reason).reason
+        with edit_class() as edit:
+            if pressed() in ("drop", "count"):
+                adjustments.set_dropped(edit, g.problem, pressed() == "drop", reason)
+            elif request.form.get("preview") != plan.fingerprint:
+                raise InputError(
+                    "The answers or the key have changed since the preview. Look at it again."
+                )
+            else:
+                chosen = [
+                    each for each in plan.changes if not each.reworded or "reworded" in request.form
+                ]
+                if not chosen:
+                    raise InputError(
+                        "Everyone saw the earlier wording. Tick the box to re-mark them anyway."
+                    )
+                remarking.apply(edit, g.problem, chosen, reason)
+        flash("The grades are updated.")
+        return url_for(".results")
+
+    return form_page("results/marks.html", on_post(act), plan=plan)

@@ -1,0 +1,59 @@
+"""The classes' blueprint, its addresses, and the instructor's transaction."""
+
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
+
+from flask import Blueprint, Response, current_app, g, request
+from pydantic import BaseModel
+from werkzeug.utils import secure_filename
+
+from prunecv.classroom.record import Edit, editing
+from prunecv.study.people import time_zones
+from prunecv.web import who
+from prunecv.web.forms import ID, read_form
+
+Model = TypeVar("Model", bound=BaseModel)
+
+blueprint = Blueprint("classes", __name__, url_prefix="/classes")
+
+CLASS = f"/<{ID}:class_id>"
+STUDENT = f"/students/<{ID}:student_id>"
+ASSIGNMENT = f"{CLASS}/assignments/<{ID}:assignment_id>"
+PROBLEM = f"{ASSIGNMENT}/problems/<{ID}:problem_id>"
+GET_AND_POST = ["GET", "POST"]
+
+
+@blueprint.url_defaults
+def _stay_within(endpoint: str, values: dict[str, Any]) -> None:
+    """A link names the class and assignment of the page that it is on, unless it says otherwise."""
+    for name in ("class_id", "assignment_id"):
+        current = (request.view_args or {}).get(name)
+        if current and current_app.url_map.is_endpoint_expecting(endpoint, name):
+            values.setdefault(name, current)
+
+
+def here() -> str:
+    return request.script_root + request.path
+
+
+@blueprint.app_template_global()
+def full_link(path: str) -> str:
+    """An address to hand to someone else. `path` is from the app's root."""
+    return (current_app.extensions["settings"].public_url or request.url_root).rstrip("/") + path
+
+
+def edit_class() -> AbstractContextManager[Edit]:
+    return editing(who.store(), g.klass.id, g.me)
+
+
+def read_timed_form(model: type[Model]) -> Model:
+    """Times are in the zone that the form was shown in, even if the class's has changed since."""
+    zone = request.form.get("in_zone", "")
+    return read_form(model, {"zone": zone if zone in time_zones() else g.klass.time_zone})
+
+
+def attachment(data: bytes, name: str, extension: str, mimetype: str) -> Response:
+    file = f"{secure_filename(name)[:80] or 'prunecv'}.{extension}"
+    return Response(
+        data, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{file}"'}
+    )

@@ -1,0 +1,164 @@
+"""A class's roster, its import, and the page of one student."""
+
+from flask import Response, flash, g, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter, ValidationError
+
+from prunecv.classroom import gradebook, record, roster
+from prunecv.classroom.classes import spaced
+from prunecv.reading.errors import InputError, check_count
+from prunecv.reading.files import read_file
+from prunecv.reading.rosters import MAX_STUDENTS, ROSTER, Entry, read_roster
+from prunecv.render.files import csv_file
+from prunecv.store import tables
+from prunecv.store.database import Record, change
+from prunecv.web import who
+from prunecv.web.access import allow
+from prunecv.web.classroom.shared import (
+    CLASS,
+    GET_AND_POST,
+    STUDENT,
+    attachment,
+    blueprint,
+    edit_class,
+    full_link,
+    here,
+)
+from prunecv.web.forms import form_page, on_post, pressed, read_form, uploaded, whole
+from prunecv.web.rules import teacher
+from prunecv.worked.blocks import Row, Sheet
+from prunecv.worked.notation import counted
+
+_CONFIRMED = TypeAdapter(list[roster.Details])
+
+
+def _everyone() -> list[Record]:
+    with who.store().read() as connection:
+        return roster.everyone(connection, g.klass.id)
+
+
+@blueprint.get(f"{CLASS}/students")
+@allow(teacher)
+def students(class_id: int) -> str:
+    return render_template("classes/students.html", students=_everyone())
+
+
+@blueprint.get(f"{CLASS}/students/links.csv")
+@allow(teacher)
+def personal_links(class_id: int) -> Response:
+    rows = tuple(
+        Row(
+            (
+                each.name,
+                each.student_id,
+                each.login,
+                each.email,
+                spaced(each.claim_code),
+                full_link(f"/join/{each.claim_code}"),
+            )
+        )
+        for each in _everyone()
+        if each.claim_code and not each.removed
+    )
+    sheet = Sheet("Links", ("Name", "Student ID", "Login", "Email", "Code", "Link"), rows)
+    return attachment(csv_file(sheet), f"{g.klass.title} links", "csv", "text/csv")
+
+
+def _confirm() -> str:
+    try:
+        confirmed = _CONFIRMED.validate_json(request.form.get("entries", ""))
+    except ValidationError:
+        raise InputError(
+            "The preview was damaged on its way back. Choose the file again."
+        ) from None
+    check_count(len(confirmed), "students", MAX_STUDENTS)
+    with edit_class() as edit:
+        plan = roster.apply_import(edit, [Entry(**dict(each)) for each in confirmed])
+    flash(
+        f"Added {counted(len(plan.new), 'student')}"
+        + (f", and updated {len(plan.updated)}." if plan.updated else ".")
+    )
+    return url_for(".students")
+
+
+@blueprint.route(f"{CLASS}/students/import", methods=GET_AND_POST)
+@allow(teacher)
+def import_roster(class_id: int) -> ResponseReturnValue:
+    preview: dict[str, object] = {}
+
+    def act() -> str | None:
+        if pressed() == "confirm":
+            return _confirm()
+        data = uploaded(ROSTER.size)
+        read = read_roster(
+            request.form.get("names", "") if data is None else read_file(data, ROSTER)
+        )
+        entries = [roster.Details.model_construct(**vars(each)) for each in read.entries]
+        plan = roster.plan_import(_everyone(), read.entries)
+        preview.update(
+            read=read,
+            plan=plan,
+            entries=_CONFIRMED.dump_json(entries, exclude_defaults=True).decode(),
+        )
+        return None
+
+    problem = on_post(act)
+    return form_page("classes/import.html", problem, **preview)
+
+
+@blueprint.route(CLASS + STUDENT, methods=GET_AND_POST)
+@allow(teacher)
+def student(class_id: int, student_id: int) -> ResponseReturnValue:
+    links = []
+
+    def act() -> str | None:
+        onward = here()
+        with edit_class() as edit:
+            match pressed():
+                case "reset":
+                    links.append(roster.reset_link(edit, student_id))
+                    return None
+                case "link":
+                    line_id = whole(request.form.get("line")) or 0
+                    roster.link(edit, student_id, line_id)
+                    onward = url_for(".student", student_id=line_id)
+                case "unlink":
+                    roster.unlink(edit, student_id)
+                case "remove" | "restore" as wanted:
+                    roster.set_removed(edit, student_id, wanted == "remove")
+                case "erase":
+                    roster.erase(edit, student_id)
+                    onward = url_for(".students")
+                case _:
+                    details = read_form(roster.Details)
+                    vouched = g.student.imported or bool(
+                        details.student_id or details.login or details.email or details.canvas_id
+                    )
+                    change(
+                        edit.connection,
+                        tables.students,
+                        student_id,
+                        **dict(details),
+                        imported=vouched,
+                    )
+        flash("The roster is updated.")
+        return onward
+
+    problem, everyone = on_post(act), _everyone()
+    with who.store().read() as connection:
+        book = gradebook.read(connection, class_id, student_id=student_id)
+        changes = record.entries(connection, None, student_id=student_id)
+    free = [
+        (each.id, f"{each.name} {each.student_id or each.email}")
+        for each in everyone
+        if each.claim_code and not each.removed
+    ]
+    return form_page(
+        "classes/student.html",
+        problem,
+        student=book.students[0],
+        book=book,
+        changes=changes,
+        free=free,
+        links=links,
+    )

@@ -1,14 +1,18 @@
 import shutil
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from werkzeug.security import generate_password_hash
 
+from prunecv.classroom import passwords
 from prunecv.settings import Settings
 from prunecv.store.database import FILE_NAME
 from prunecv.store.upgrade import open_store
 from prunecv.web import create_app
 from tests.databases import running_postgres
+from tests.using import Course, User
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
@@ -84,3 +88,16 @@ def pytest_runtest_makereport():
     if report.skipped:
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture
+def user(app):
+    return User(app)
+
+
+@pytest.fixture
+def course(app, clock, monkeypatch):
+    """Its passwords are hashed cheaply, since a test may make a dozen accounts."""
+    cheap = partial(generate_password_hash, method="scrypt:16:1:1")
+    monkeypatch.setattr(passwords, "generate_password_hash", cheap)
+    return Course(app)

@@ -6,10 +6,7 @@ import pytest
 
 from prunecv.cli import main
 from prunecv.exercises.catalogue import families, mixed_variant
-
-
-def outcomes(reply):
-    return re.findall(r'data-outcome="(\w+)"', reply.text)
+from tests.using import outcomes
 
 
 @pytest.mark.parametrize("source", [*families(), "choosing-a-tree"])

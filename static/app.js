@@ -112,8 +112,9 @@ function keepAnswers() {
 
 for (const [name, value] of JSON.parse(sessionStorage.getItem(answersKey()) ?? "[]")) {
   const field = document.querySelector("form[data-keep]")?.elements[name];
-  if (field && !field.value) field.value = value;
+  if (field && value) field.value = value;
 }
+dropStaleVerdicts();
 document.addEventListener("input", keepAnswers);
 document.addEventListener("htmx:afterSettle", keepAnswers);
 

@@ -12,7 +12,7 @@
   const otherTabs = new BroadcastChannel(prefix);
   let deadline = Date.now() + 1000 * form.dataset.seconds;
   let lastStamp = 0;
-  let timer, flushing, leaving;
+  let timer, flushing;
 
   // With storage turned off or full, changes still wait here for as long as the page is open.
   const inMemory = new Map();
@@ -90,16 +90,22 @@
     return ask(`${home}/${at}`, { method: "POST", body, keepalive: true });
   }
 
+  // What came too late stays here, and is sent again if the instructor gives more time.
+  const refused = new Set();
+  const sendable = () => [...waiting()].filter(([, text]) => !refused.has(text));
+
   async function sendAll() {
-    while (waiting().size) {
-      const [[key, text]] = waiting();
+    while (sendable().length) {
+      const [[key, text]] = sendable();
       const change = JSON.parse(text);
       const reply = await send(change);
       if (reply.status === 409) {
-        waiting().forEach((each, name) => forget(name, each));
-        say(`Your last change was not saved. ${(await reply.json()).error}`, true);
-        leaving = true;
-        return false;
+        const { error, may_reopen: mayReopen } = await reply.json();
+        refused.add(text);
+        if (!mayReopen) forget(key, text);
+        const help = mayReopen ? " Your instructor can see it, so tell them what happened." : "";
+        say(`${error} Your last change came too late to be marked.${help}`, true);
+        continue;
       }
       if (reply.status === 401) {
         location.assign(reply.headers.get("HX-Redirect"));
@@ -112,6 +118,7 @@
       otherTabs.postMessage([change.position, saved]);
       if (!waiting().size) say("Saved");
     }
+    if (refused.size) return false;
     if (status.className || status.textContent === "Saving…") say("Saved");
     return true;
   }
@@ -142,13 +149,14 @@
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const go = event.submitter?.value;
-    if (!(await flush()) && !leaving) return;
+    if (!(await flush()) && !refused.size) return;
     if (!position) form.submit();
     else if (go !== position) location.assign(`${home}/${go}`);
   });
 
   otherTabs.onmessage = ({ data }) => showSaved(...data);
   addEventListener("online", flush);
+  addEventListener("pagehide", flush);
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   addEventListener("beforeunload", (event) => inMemory.size && event.preventDefault());
 
@@ -167,7 +175,8 @@
   async function askTheTime() {
     try {
       const clock = await (await ask(`${home}/clock`)).json();
-      if (clock.over && !leaving && (await flush())) location.assign(home);
+      if (clock.over === false) refused.clear();
+      if ((await flush()) && clock.over) location.assign(home);
       if (!clock.error) deadline = Date.now() + 1000 * clock.seconds_left;
     } catch {
       // The clock on the page runs on, and the next call corrects it.

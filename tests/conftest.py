@@ -98,6 +98,6 @@ def user(app):
 @pytest.fixture
 def course(app, clock, monkeypatch):
     """Its passwords are hashed cheaply, since a test may make a dozen accounts."""
-    cheap = partial(generate_password_hash, method="scrypt:16:1:1")
+    cheap = partial(generate_password_hash, method="pbkdf2:sha256:1")
     monkeypatch.setattr(passwords, "generate_password_hash", cheap)
     return Course(app)

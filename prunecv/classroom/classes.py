@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel
 from sqlalchemy import Connection, select
 
-from prunecv.classroom import accounts, windows
+from prunecv.classroom import accounts, assignments, windows
 from prunecv.classroom.accounts import Line
 from prunecv.classroom.record import Edit
 from prunecv.reading.errors import InputError
@@ -105,6 +105,8 @@ def remove_teacher(edit: Edit, person_id: int) -> None:
     everyone = {each.id: each for each in teachers_of(edit.connection, edit.klass.id)}
     if person_id not in everyone or len(everyone) == 1:
         raise InputError("A class needs at least one instructor.")
+    for assignment in assignments.of_class(edit.connection, edit.klass.id):
+        assignments.clear_previews(edit.connection, assignment)
     edit.connection.execute(
         teachers.delete().filter_by(class_id=edit.klass.id, person_id=person_id)
     )

@@ -10,6 +10,8 @@ from prunecv.store.database import Store, change
 from prunecv.study import attempts, papers
 from prunecv.study.attempts import Answer
 
+_MOST_ANSWERS = 50
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -70,12 +72,18 @@ def _judge(standing: Standing, verdict: Verdict) -> tuple[Verdict | None, str, b
     same = [each for each in standing.answers if each.value == str(verdict.value)]
     if same:
         # Since it was last checked, the answer that it follows from may have been given.
-        gains = verdict.credit and not any(each.credit for each in standing.answers)
-        return (
-            verdict if gains else same[-1].verdict,
-            "You had tried that, so it cost no try.",
-            gains,
+        earned = any(each.credit for each in standing.answers)
+        gains = verdict.credit and not earned and standing.tries_left > 0
+        # Later parts follow from the latest answer, so going back to an earlier one is stored.
+        goes_back = (
+            same[-1] is not standing.answers[-1]
+            and verdict.credit == same[-1].credit
+            and not standing.is_right
+            and len(standing.answers) < _MOST_ANSWERS
         )
+        is_new = gains or goes_back
+        note = "You had tried that, so it cost no try."
+        return verdict if is_new else same[-1].verdict, note, is_new
     if standing.is_right or not standing.tries_left:
         return None, "So this new answer was not marked.", False
     return verdict, "", True
@@ -94,7 +102,7 @@ def check(store: Store, typed: Mapping[int, str], **where: int) -> list[Standing
             replies[at] = (verdict, note)
             if verdict and is_new:
                 given = (row.attempt_id, at, len(standing.answers) + 1, text, now, len(answers) + 1)
-                late = papers.percent_at(row, now)
+                late = papers.percent_at(row.late_after, row.late_percent, now)
                 answers.append(
                     Answer(
                         *given, row.hints_used, row.solution_seen, late, **attempts.marks(verdict)

@@ -9,9 +9,10 @@ from sqlalchemy import Connection, select
 from prunecv.classroom import assignments, problems, times, windows
 from prunecv.classroom.record import Edit
 from prunecv.exercises.catalogue import families, mistake_label
+from prunecv.exercises.own import UNNAMED
 from prunecv.exercises.sets import Problem
 from prunecv.store import tables
-from prunecv.store.database import Record, put
+from prunecv.store.database import Record, find, put
 from prunecv.store.tables import answers, attempts
 
 FOLLOW_UP_DAYS = 7
@@ -40,8 +41,8 @@ def in_assignment(
     by_person = {student.person_id: student for student in students}
     query = (
         select(
-            *attempts.c["person_id", "problem_id", "family"],
-            *answers.c["attempt_id", "part", "mistake", "credit"],
+            *attempts.c["person_id", "problem_id", "family", "position"],
+            *answers.c["attempt_id", "part", "value", "mistake", "credit"],
         )
         .join_from(answers, attempts)
         .join(tables.papers)
@@ -49,14 +50,16 @@ def in_assignment(
             tables.papers.c.assignment_id == assignment_id,
             answers.c.mistake.is_not(None) | answers.c.credit,
         )
-        .order_by(attempts.c.position, attempts.c.id)
+        .distinct()
+        .order_by(attempts.c.position, answers.c.attempt_id)
     )
     rows = connection.execute(query).all()
     credited = {(row.attempt_id, row.part) for row in rows if row.credit}
     found: dict[str, Misconception] = {}
     for row in rows:
         if row.mistake and (student := by_person.get(row.person_id)):
-            made = found.setdefault(row.mistake, Misconception(row.mistake, family=row.family))
+            name = row.mistake + f" in problem {row.position}" * row.mistake.startswith(UNNAMED)
+            made = found.setdefault(name, Misconception(name, family=row.family))
             made.times += 1
             made.students[student.id] = student
             if (row.attempt_id, row.part) not in credited:
@@ -72,30 +75,30 @@ def follow_up(
     """Homework on which each mistake can be made again, due in a week.
 
     It stays a draft where it would give away something that the source has not yet released.
+    Asking again on the same day only adds the students who have since made the mistake.
     """
     rows = {row.id: row for row in problems.of(edit.connection, source.id)}
     topic = chosen[0].label if len(chosen) == 1 else source.title
-    new = assignments.create(
-        edit,
-        title=f"Follow-up: {topic}"[:200],
-        for_some=not whole_class,
-        due_at=times.end_of_day(edit.now, FOLLOW_UP_DAYS, edit.klass.time_zone),
-    )
+    terms = {
+        "title": f"Follow-up: {topic}"[:200],
+        "for_some": not whole_class,
+        "due_at": times.end_of_day(edit.now, FOLLOW_UP_DAYS, edit.klass.time_zone),
+    }
+    made = find(edit.connection, tables.assignments, class_id=edit.klass.id, **terms)
+    new = int(made.id) if made else assignments.create(edit, **terms)
     for each in chosen:
-        if family := families().get(each.family):
-            problems.append(
-                edit,
-                new,
-                [Problem(family.title, family)] * (2 if len(chosen) == 1 else 1),
-                each.name,
-            )
-        else:
-            problems.append(
-                edit, new, [replace(problems.problem(rows[each.problem_ids[0]]), points=Decimal(1))]
-            )
         for student_id in () if whole_class else each.students:
             put(edit.connection, tables.audiences, assignment_id=new, student_id=student_id)
-    release = windows.window(source).release
+    if made:
+        return new
+    for each in chosen:
+        if family := families().get(each.family):
+            count = 2 if len(chosen) == 1 else 1
+            problems.append(edit, new, [Problem(family.title, family)] * count, each.name)
+        else:
+            own = problems.problem(rows[each.problem_ids[0]])
+            problems.append(edit, new, [replace(own, points=Decimal(1))])
+    release = windows.for_the_last(edit.connection, source).release
     tells = source.kind == "test" or any(each.family not in families() for each in chosen)
     if not tells or (release and release <= edit.now):
         assignments.update(edit, new, published=True)

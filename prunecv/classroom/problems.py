@@ -15,7 +15,7 @@ from prunecv.exercises.family import Variant
 from prunecv.exercises.sets import MAX_PROBLEMS, Problem, ProblemSet, read_problem
 from prunecv.reading.errors import InputError, check_count
 from prunecv.store.database import Record, add, change, lock
-from prunecv.store.tables import problems
+from prunecv.store.tables import overrides, problems
 
 
 def of(connection: Connection, assignment_id: int) -> list[Record]:
@@ -81,9 +81,14 @@ def append(
 
 
 def update(edit: Edit, row: Record, new: Problem) -> None:
-    """Students who have opened the problem keep it as it was. Its points change for everyone."""
+    """Students who have opened the problem keep it as it was. New points scale every mark."""
     assignment, old = edit.assignment(row.assignment_id), lock(edit.connection, problems, row.id)
     change(edit.connection, problems, row.id, **_columns(new))
+    if old.points != float(new.points):
+        scaled = overrides.c.points * float(new.points) / old.points
+        edit.connection.execute(
+            overrides.update().filter_by(problem_id=row.id).values(points=scaled)
+        )
     clear_previews(edit.connection, assignment)
     if is_started(edit.connection, assignment) and _columns(new)["entry"] != old.entry:
         worth = f": from {times.points(old.points)} to {times.points(float(new.points))} points"

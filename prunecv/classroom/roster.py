@@ -142,12 +142,16 @@ def join(store: Store, code: str, who: Person | NewAccount) -> tuple[int, str | 
         )
 
 
+def _copy_grants(connection: Connection, from_id: int, to_id: int) -> None:
+    for table in (tables.audiences, tables.extensions, tables.overrides):
+        for row in connection.execute(select(table).filter_by(student_id=from_id)).all():
+            put(connection, table, **{**row._asdict(), "student_id": to_id})
+
+
 def _give(connection: Connection, line: Record, person_id: int, own: Record | None) -> None:
     """The line becomes the person's, and takes over whatever the one that they had was given."""
     if own:
-        for table in (tables.audiences, tables.extensions, tables.overrides):
-            for row in connection.execute(select(table).filter_by(student_id=own.id)).all():
-                put(connection, table, **{**row._asdict(), "student_id": line.id})
+        _copy_grants(connection, own.id, line.id)
         connection.execute(
             tables.changes.update().filter_by(student_id=own.id).values(student_id=line.id)
         )
@@ -184,8 +188,13 @@ def unlink(edit: Edit, line_id: int) -> None:
             name=person.name,
             removed=line.removed,
         )
+        _copy_grants(edit.connection, line.id, own)
+        # An extension may have been meant for the line's own student, so both keep it.
+        for table in (tables.audiences, tables.overrides):
+            edit.connection.execute(table.delete().filter_by(student_id=line.id))
         windows.refresh_class(edit.connection, edit.klass.id, edit.now, own)
-        edit.note(f"Unlinked the account {person.username}", student_id=line.id)
+        what = f"Unlinked the account {person.username}, which keeps its work and overrides"
+        edit.note(what, student_id=line.id)
 
 
 def set_removed(edit: Edit, student_id: int, removed: bool) -> None:

@@ -1,7 +1,7 @@
 """One person's place in an assignment, and the paper that is drawn for them when they open it."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -28,6 +28,7 @@ _SEATS = (
         extensions.c.extra_minutes,
         _own.c.id.label("paper_id"),
         *_own.c["ends_at", "finished_at"],
+        *windows.longest_extension(assignments.c.id),
     )
     .join_from(assignments, classes)
     .outerjoin(
@@ -85,7 +86,9 @@ class Seat:
     def window(self) -> Window:
         if self.is_preview:
             return Window(None, None, None, None, self.row.minutes)
-        return windows.window(self.row, self.row.extended_to, self.row.extra_minutes)
+        own = windows.window(self.row, self.row.extended_to, self.row.extra_minutes)
+        last = windows.window(self.row, self.row.longest_due_at, self.row.longest_extra_minutes)
+        return replace(own, release=windows.release(self.row, own, last))
 
     @property
     def state(self) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, and_, select
+from sqlalchemy import Connection, and_, func, select
 
 from prunecv.store import tables
 from prunecv.store.database import Record, change, lock
@@ -33,8 +33,33 @@ def window(
         usual = assignment.due_at or closes
         due = max(usual, extended_to or usual) + timedelta(minutes=extra)
         closes = max(due, (assignment.late_until or usual) + timedelta(minutes=extra))
-    release = closes and max(closes, assignment.release_at or closes)
-    return Window(assignment.opens_at, due, closes, release, assignment.minutes + extra)
+    shown = closes and max(closes, assignment.release_at or closes)
+    return Window(assignment.opens_at, due, closes, shown, assignment.minutes + extra)
+
+
+def longest_extension(assignment_id: Any) -> list[Any]:
+    """Columns for a query: the latest due time and the most extra minutes that anyone has."""
+    given = tables.extensions.alias()
+    return [
+        select(func.max(given.c[name]))
+        .where(given.c.assignment_id == assignment_id)
+        .label(f"longest_{name}")
+        for name in ("due_at", "extra_minutes")
+    ]
+
+
+def for_the_last(connection: Connection, assignment: Record) -> Window:
+    """No student's window ends after this one."""
+    return window(assignment, *connection.execute(select(*longest_extension(assignment.id))).one())
+
+
+def release(assignment: Record, own: Window, last: Window) -> datetime | None:
+    """Unless a time is set for them, a test's solutions wait for the last student to finish."""
+    return (last if assignment.kind == "test" and not assignment.release_at else own).release
+
+
+def class_release(connection: Connection, assignment: Record) -> datetime | None:
+    return release(assignment, window(assignment), for_the_last(connection, assignment))
 
 
 def terms(assignment: Record, own: Window, started: datetime) -> dict[str, Any]:
@@ -79,23 +104,17 @@ def refresh(
         )
         .with_for_update(of=tables.papers, key_share=True)
     )
-    for paper in connection.execute(
-        query.where(students.c.id == student_id) if student_id else query
-    ).all():
-        new = terms(
-            assignment, window(assignment, paper.due_at, paper.extra_minutes), paper.started_at
-        )
+    opened = connection.execute(query.where(students.c.id == student_id) if student_id else query)
+    for paper in opened.all():
+        own = window(assignment, paper.due_at, paper.extra_minutes)
+        new = terms(assignment, own, paper.started_at)
         new |= {"tries": max(new["tries"], paper.tries), "hints": new["hints"] or paper.hints}
         if assignment.kind == "test":
             new["ends_at"] = max(new["ends_at"], paper.ends_at)
         if archived or paper.removed:
             new["ends_at"] = min(now - 2 * papers.GRACE, new["ends_at"] or now)
         change(connection, tables.papers, paper.id, **new)
-        if paper.late_after and (new["late_after"], new["late_percent"]) != (
-            paper.late_after,
-            paper.late_percent,
-        ):
-            _forgive(connection, lock(connection, tables.papers, paper.id))
+        _forgive(connection, paper.id, own.due, assignment.late_percent)
 
 
 def refresh_class(
@@ -107,16 +126,19 @@ def refresh_class(
         refresh(connection, assignment_id, now, student_id)
 
 
-def _forgive(connection: Connection, paper: Record) -> None:
-    """Answers that were late may no longer be."""
-    for stored in attempts.load(connection, tables.attempts.c.paper_id == paper.id):
+def _forgive(connection: Connection, paper_id: int, due: datetime | None, percent: int) -> None:
+    """Answers that were late may no longer be, or may now earn more."""
+    late = select(tables.answers.c.attempt_id).where(
+        tables.answers.c.attempt_id == tables.attempts.c.id, tables.answers.c.percent < 100
+    )
+    of_paper = select(tables.attempts.c.id).filter_by(paper_id=paper_id).where(late.exists())
+    ids = connection.scalars(of_paper).all()
+    for stored in attempts.load(connection, tables.attempts.c.id.in_(ids)) if ids else ():
+        row = stored.row
         after = [
-            replace(each, percent=max(each.percent, papers.percent_at(paper, each.at)))
+            replace(each, percent=max(each.percent, papers.percent_at(due, percent, each.at)))
             for each in stored.answers
         ]
-        if after != stored.answers:
-            row = stored.row
-            attempts.save(connection, stored.answers, after)
-            attempts.set_score(
-                connection, row.id, after, len(thaw_parts(row.family, row.given, row.parts))
-            )
+        attempts.save(connection, stored.answers, after)
+        parts = thaw_parts(row.family, row.given, row.parts)
+        attempts.set_score(connection, row.id, after, len(parts))

@@ -22,6 +22,7 @@ from prunecv.worked.blocks import Step, Written
 
 MAX_CHOICES = 8
 OWN_MISTAKE = "own:"
+UNNAMED = f"{OWN_MISTAKE}Answered "
 
 _STEP = "The method"
 _MODEL = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
@@ -91,7 +92,7 @@ def _part(question: Question) -> Part:
     key = question.value_of(question.answer)
     suspects = [
         Mistake(
-            OWN_MISTAKE + (each.mistake or f"Answered {each.answer}"),
+            OWN_MISTAKE + each.mistake if each.mistake else UNNAMED + each.answer,
             question.value_of(each.answer),
             each.feedback or "That is not the answer.",
             targeted=True,

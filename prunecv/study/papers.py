@@ -70,9 +70,8 @@ def seconds_left(paper: Record, now: datetime) -> float:
     return max(0.0, float((paper.ends_at - now).total_seconds()))
 
 
-def percent_at(paper: Record, moment: datetime) -> int:
-    late = paper.late_after is not None and moment > paper.late_after + GRACE
-    return int(paper.late_percent) if late else 100
+def percent_at(due: datetime | None, late_percent: int, moment: datetime) -> int:
+    return late_percent if due is not None and moment > due + GRACE else 100
 
 
 def stamp_of(moment: datetime) -> int:
@@ -152,7 +151,7 @@ def save(
                     now,
                     stamp,
                     after_solution=row.solution_seen,
-                    percent=percent_at(row, now),
+                    percent=percent_at(row.late_after, row.late_percent, now),
                 )
         after = marked_together(parts, current.values())
         attempts.save(connection, before, after)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from prunecv.classroom import record
 from prunecv.store import tables
 from prunecv.store.database import UNAVAILABLE, Record, find
 from prunecv.study import attempts, mock, papers
@@ -102,9 +103,13 @@ def save(paper_id: int, position: int) -> ResponseReturnValue:
             who.store(), _changes(), flag, paper=paper_id, person=person.id, position=position
         )
     except papers.ClosedError as error:
+        own_paper(paper_id)
+        typed = {part: text for part, (text, _) in _changes().items() if text}
+        if may_reopen := g.paper.kind == "test":
+            record.note_too_late(who.store(), g.paper, person, position, typed)
         if wants_json():
-            return {"error": str(error)}, 409
-        if _changes():
+            return {"error": str(error), "may_reopen": may_reopen}, 409
+        if typed:
             flash(f"{error} Your last change was not saved.", "problem")
         return redirect(url_for(".resume", paper_id=paper_id), 303)
     except papers.MissingError:

@@ -105,7 +105,7 @@ def _with_refit_part(search: Search, asks: str, carry: Carry) -> NumberPart:
         Mistake(
             "refitted-every-setting",
             search.fits + search.settings,
-            f"You probably refitted all {search.settings} settings. Only the winner is refitted.",
+            "You probably refitted every setting. Only the winner is refitted.",
         ),
         *search.slips(refits=1),
     ]

@@ -1,12 +1,14 @@
 """The classes' blueprint, its addresses, and the instructor's transaction."""
 
 from contextlib import AbstractContextManager
+from datetime import datetime
 from typing import Any, TypeVar
 
 from flask import Blueprint, Response, current_app, g, request
 from pydantic import BaseModel
 from werkzeug.utils import secure_filename
 
+from prunecv.classroom import windows
 from prunecv.classroom.record import Edit, editing
 from prunecv.study.people import time_zones
 from prunecv.web import who
@@ -40,6 +42,14 @@ def here() -> str:
 def full_link(path: str) -> str:
     """An address to hand to someone else. `path` is from the app's root."""
     return (current_app.extensions["settings"].public_url or request.url_root).rstrip("/") + path
+
+
+@blueprint.app_template_global()
+def class_release() -> tuple[datetime | None, bool]:
+    """When this page's assignment shows its solutions, and whether that time has come."""
+    with who.store().read() as connection:
+        release = windows.class_release(connection, g.assignment)
+    return release, release is not None and release <= who.store().now()
 
 
 def edit_class() -> AbstractContextManager[Edit]:

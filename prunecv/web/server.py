@@ -6,7 +6,8 @@ import select
 import webbrowser
 from contextlib import suppress
 
-from waitress.server import MultiSocketServer, create_server
+from flask import Flask
+from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from prunecv.classroom.accounts import setup_link
 from prunecv.classroom.upkeep import keep_swept
@@ -18,8 +19,8 @@ from prunecv.web import MAX_REQUEST_BYTES, create_app, proxy
 _HAS_POLL = hasattr(select, "poll")
 
 
-def serve(settings: Settings) -> None:
-    app = create_app(settings)
+def listen(app: Flask, settings: Settings) -> tuple[BaseWSGIServer | MultiSocketServer, str]:
+    """The server, ready to run, and its address."""
     # Waitress warns whenever a request waits for a thread, which one page load can cause.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
@@ -43,12 +44,17 @@ def serve(settings: Settings) -> None:
         raise InputError(f"cannot listen on {settings.host}:{settings.port}: {error}") from None
     several = isinstance(server, MultiSocketServer)
     port = server.effective_listen[0][1] if several else server.effective_port  # type: ignore[union-attr]
-    local, store = settings.local_url(int(port)), app.extensions["store"]
-    print(f"prunecv is at {local}/ (Ctrl+C stops it)", flush=True)
-    address = settings.public_url or local
+    return server, settings.local_url(int(port))
+
+
+def serve(settings: Settings) -> None:
+    app = create_app(settings)
+    (server, local), store = listen(app, settings), app.extensions["store"]
+    address, lines = settings.public_url or local, [f"prunecv is at {local}/ (Ctrl+C stops it)"]
     with suppress(*UNAVAILABLE):  # On a full disk, it can still show what is stored.
         if link := setup_link(store):
-            print(f"To teach a class, create the first instructor at {address}{link}", flush=True)
+            lines.append(f"To teach a class, create the first instructor at {address}{link}")
+    print("\n".join(lines), flush=True)
     if settings.open:
         webbrowser.open(f"{address}/")
     keep_swept(store)

@@ -23,15 +23,43 @@ def until(condition):
     raise TimeoutError
 
 
+class Server:
+    """prunecv on a free loopback port, which it keeps if it is started again."""
+
+    def __init__(self, data_dir, command=FROM_CHECKOUT):
+        self.data_dir, self.command, self.port = data_dir, command, 0
+
+    def start(self):
+        arguments = [*self.command, "--port", str(self.port), "--data-dir", str(self.data_dir)]
+        self.process = subprocess.Popen(
+            arguments, stdout=subprocess.PIPE, text=True, cwd=self.data_dir
+        )
+        self.address = re.search(r"http://[\d.:]+", self.process.stdout.readline())[0]
+        self.port = int(self.address.rpartition(":")[2])
+        return self
+
+    def kill(self):
+        with self.process:
+            self.process.kill()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        with self.process:
+            self.process.terminate()
+
+
+def serving(settings, *arguments):
+    database = ("--database-url", settings.database_url) if settings.database_url else ()
+    return Server(settings.data_dir, (*FROM_CHECKOUT, *database, *arguments))
+
+
 @contextmanager
 def running_server(data_dir, command=FROM_CHECKOUT):
-    """Starts prunecv on a free loopback port, and gives its address."""
-    arguments = [*command, "--port", "0", "--data-dir", str(data_dir)]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, cwd=data_dir) as server:
-        try:
-            yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
-        finally:
-            server.terminate()
+    """Gives its address."""
+    with Server(data_dir, command) as server:
+        yield server.address
 
 
 @contextmanager

@@ -27,18 +27,6 @@ ADMITTED = {
 OPEN_AREAS = ("calculators", "exports", "lab", "lessons", "practice")
 
 PRESSES = ["delete", "remove", "erase", "reset", "archive", "release", "extend", "drop", "invite"]
-    "delete",
-    "remove",
-    "erase",
-    "reset",
-    "archive",
-    "release",
-    "extend",
-    "override",
-    "drop",
-    "invite",
-    "save",
-]
 FIELDS = {"title": "Taken", "time_zone": "UTC", "points": "0", "reason": "r", "problem": "1"}
 
 

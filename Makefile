@@ -16,6 +16,8 @@ test: .venv/test-ready
 benchmark: .venv/test-ready
 	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.trees
+	$(BIN)/python -m tests.benchmarks.growth
+	$(BIN)/python -m tests.benchmarks.load
 	$(BIN)/python -m tests.benchmarks.lab_jobs
 
 .venv/run-ready: requirements.txt

@@ -112,7 +112,7 @@ class Student:
         request = f"{method} {path} HTTP/1.1\r\n{lines}Content-Length: {len(body)}\r\n\r\n{body}"
         try:
             return await self._exchange(request.encode())
-        except DROPPED:
+        except (*DROPPED, asyncio.CancelledError):
             self.close()
             raise
 

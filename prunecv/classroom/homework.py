@@ -22,6 +22,7 @@ class Standing:
     limit: int
     verdict: Verdict | None = None
     note: str = ""
+    was_pressed: bool = False
 
     @property
     def is_right(self) -> bool:
@@ -108,11 +109,9 @@ def check(store: Store, typed: Mapping[int, str], **where: int) -> list[Standing
                         *given, row.hints_used, row.solution_seen, late, **attempts.marks(verdict)
                     )
                 )
-        if len(answers) > len(before):
-            attempts.save(connection, before, answers)
-            attempts.set_score(connection, row.attempt_id, answers, len(parts))
+        attempts.save_scored(connection, before, answers, len(parts))
     return [
-        replace(each, verdict=replies[at][0], note=replies[at][1]) if at in replies else each
+        Standing(each.part, each.answers, each.limit, *replies[at], True) if at in replies else each
         for at, each in enumerate(standings(row.family, parts, answers, row.tries), start=1)
     ]
 

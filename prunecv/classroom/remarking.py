@@ -117,8 +117,9 @@ def apply(edit: Edit, row: Record, changes: Sequence[Change], reason: str) -> No
             raise InputError("New answers have just come in. Look at the changes again.")
         texts = {"given": frozen.given, "parts": frozen.parts, "shown": frozen.shown}
         connection.execute(tables.exercises.update().filter_by(attempt_id=attempt_id), texts)
-        attempts.save(connection, each.stored.answers, each.answers)
-        attempts.set_score(connection, attempt_id, each.answers, len(frozen.exercise.parts))
+        attempts.save_scored(
+            connection, each.stored.answers, each.answers, len(frozen.exercise.parts)
+        )
         before, after = (times.points(score * row.points) for score in each.scores)
         if before != after:
             edit.note(

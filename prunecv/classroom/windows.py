@@ -139,6 +139,5 @@ def _forgive(connection: Connection, paper_id: int, due: datetime | None, percen
             replace(each, percent=max(each.percent, papers.percent_at(due, percent, each.at)))
             for each in stored.answers
         ]
-        attempts.save(connection, stored.answers, after)
         parts = thaw_parts(row.family, row.given, row.parts)
-        attempts.set_score(connection, row.id, after, len(parts))
+        attempts.save_scored(connection, stored.answers, after, len(parts))

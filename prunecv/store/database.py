@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
@@ -28,6 +29,7 @@ from prunecv.store import tables
 
 FILE_NAME = "prunecv.sqlite3"
 WAIT_SECONDS = 15
+_TRUSTED_SECONDS = 0.2
 
 Record = Row[*tuple[Any, ...]]
 # A full disk, a lost connection or a wait that ran out: nothing was saved, and a retry may work.
@@ -160,6 +162,19 @@ def _sqlite(url: URL, file: Path) -> Engine:
 def _postgresql(url: URL) -> Engine:
     arguments = {"autocommit": True, "connect_timeout": 5, "tcp_user_timeout": WAIT_SECONDS * 1000}
     try:
-        return create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
+        engine = create_engine(url, connect_args=arguments, hide_parameters=True)
     except ImportError:
         raise InputError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_dead(connection: Any, record: Any, _: object) -> None:
+        """`pool_pre_ping`, except that a busy server does not pay a round trip every time."""
+        now = time.monotonic()
+        last, record.info["used"] = record.info.get("used", now), now
+        if now - last > _TRUSTED_SECONDS:
+            try:
+                connection.execute("")
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise exc.DisconnectionError from error
+
+    return engine

@@ -141,9 +141,14 @@ def score_of(answers: Iterable[Answer], parts: int) -> float:
     return sum(best.values()) / (100 * parts)
 
 
-def set_score(
-    connection: Connection, attempt_id: int, answers: Sequence[Answer], parts: int
+def save_scored(
+    connection: Connection, before: Sequence[Answer], after: Sequence[Answer], parts: int
 ) -> None:
-    """An attempt with nothing in it has no score, which is not the same as zero."""
-    score = score_of(answers, parts) if any(answer.typed for answer in answers) else None
-    connection.execute(_SCORE, {"its_id": attempt_id, "score": score})
+    """For a paper. An attempt with nothing in it has no score, which is not the same as zero."""
+    save(connection, before, after)
+    old, new = (
+        score_of(answers, parts) if any(answer.typed for answer in answers) else None
+        for answers in (before, after)
+    )
+    if new != old:
+        connection.execute(_SCORE, {"its_id": after[0].attempt_id, "score": new})

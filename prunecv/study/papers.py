@@ -154,9 +154,7 @@ def save(
                     percent=percent_at(row.late_after, row.late_percent, now),
                 )
         after = marked_together(parts, current.values())
-        attempts.save(connection, before, after)
-        if after != before:
-            attempts.set_score(connection, row.attempt_id, after, len(parts))
+        attempts.save_scored(connection, before, after, len(parts))
         if flagged is not None and flagged != row.flagged:
             change(connection, _attempts, row.attempt_id, flagged=flagged)
     return Saved(after, row.flagged if flagged is None else flagged, seconds_left(row, now))

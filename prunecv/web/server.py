@@ -1,12 +1,15 @@
 """Serving the app with waitress."""
 
 import errno
+import gc
 import logging
 import select
 import webbrowser
 from contextlib import suppress
+from typing import Any
 
 from flask import Flask
+from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from prunecv.classroom.accounts import setup_link
@@ -19,13 +22,27 @@ from prunecv.web import MAX_REQUEST_BYTES, create_app, proxy
 _HAS_POLL = hasattr(select, "poll")
 
 
+class _Channel(HTTPChannel):
+    def writable(self) -> bool:
+        """While a thread is answering, it sends what it can by itself.
+
+        Otherwise waitress's loop spins over every connection until that thread lets go of the
+        buffer, and starves it of the interpreter. With 300 connections, that stalls the server.
+        """
+        if self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark:
+            return self.will_close
+        return super().writable()
+
+
 def listen(app: Flask, settings: Settings) -> tuple[BaseWSGIServer | MultiSocketServer, str]:
     """The server, ready to run, and its address."""
     # Waitress warns whenever a request waits for a thread, which one page load can cause.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    sockets: dict[int, Any] = {}
     try:
         server = create_server(
             app,
+            map=sockets,
             host=settings.host,
             port=settings.port,
             ident="prunecv",
@@ -42,9 +59,10 @@ def listen(app: Flask, settings: Settings) -> tuple[BaseWSGIServer | MultiSocket
                 f"port {settings.port} is already in use; choose another with --port"
             ) from None
         raise InputError(f"cannot listen on {settings.host}:{settings.port}: {error}") from None
-    several = isinstance(server, MultiSocketServer)
-    port = server.effective_listen[0][1] if several else server.effective_port  # type: ignore[union-attr]
-    return server, settings.local_url(int(port))
+    listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
+    for each in listeners:
+        each.channel_class = _Channel
+    return server, settings.local_url(int(listeners[0].getsockname()[1]))
 
 
 def serve(settings: Settings) -> None:
@@ -59,4 +77,5 @@ def serve(settings: Settings) -> None:
         webbrowser.open(f"{address}/")
     keep_swept(store)
     app.extensions["jobs"].keep_tended()
+    gc.freeze()  # What is loaded by now stays, so the collector need not keep looking at it.
     server.run()

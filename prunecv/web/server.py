@@ -4,13 +4,18 @@ import errno
 import gc
 import logging
 import select
+import time
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from flask import Flask
+from waitress import wasyncore
 from waitress.channel import HTTPChannel
-from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ThreadedTaskDispatcher
 
 from prunecv.classroom.accounts import setup_link
 from prunecv.classroom.upkeep import keep_swept
@@ -20,6 +25,7 @@ from prunecv.store.database import UNAVAILABLE
 from prunecv.web import MAX_REQUEST_BYTES, create_app, proxy
 
 _HAS_POLL = hasattr(select, "poll")
+_BUSY_REQUESTS, _BUSY_PAUSE_SECONDS = 60, 0.04
 
 
 class _Channel(HTTPChannel):
@@ -34,8 +40,19 @@ class _Channel(HTTPChannel):
         return super().writable()
 
 
-def listen(app: Flask, settings: Settings) -> tuple[BaseWSGIServer | MultiSocketServer, str]:
-    """The server, ready to run, and its address."""
+def _run(sockets: dict[int, Any], threads: ThreadedTaskDispatcher) -> None:
+    """Each turn looks at every connection. With work queued, fewer turns leave more time for it."""
+    try:
+        while True:
+            wasyncore.loop(timeout=1, use_poll=_HAS_POLL, map=sockets, count=1)
+            if len(threads.queue) > _BUSY_REQUESTS:
+                time.sleep(_BUSY_PAUSE_SECONDS)
+    except KeyboardInterrupt:
+        threads.shutdown()
+
+
+def listen(app: Flask, settings: Settings) -> tuple[Callable[[], None], str]:
+    """What runs the server until Ctrl+C, and its address."""
     # Waitress warns whenever a request waits for a thread, which one page load can cause.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     sockets: dict[int, Any] = {}
@@ -49,7 +66,6 @@ def listen(app: Flask, settings: Settings) -> tuple[BaseWSGIServer | MultiSocket
             # Browsers keep several connections each, and past the limit they wait in silence.
             # Without poll (Windows), select cannot watch more than 512 sockets.
             connection_limit=2_000 if _HAS_POLL else 500,
-            asyncore_use_poll=_HAS_POLL,
             max_request_body_size=25 * MAX_REQUEST_BYTES,
             **proxy.waitress_options(settings),
         )
@@ -62,12 +78,14 @@ def listen(app: Flask, settings: Settings) -> tuple[BaseWSGIServer | MultiSocket
     listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
     for each in listeners:
         each.channel_class = _Channel
-    return server, settings.local_url(int(listeners[0].getsockname()[1]))
+    return partial(_run, sockets, server.task_dispatcher), settings.local_url(
+        int(listeners[0].getsockname()[1])
+    )
 
 
 def serve(settings: Settings) -> None:
     app = create_app(settings)
-    (server, local), store = listen(app, settings), app.extensions["store"]
+    (run, local), store = listen(app, settings), app.extensions["store"]
     address, lines = settings.public_url or local, [f"prunecv is at {local}/ (Ctrl+C stops it)"]
     with suppress(*UNAVAILABLE):  # On a full disk, it can still show what is stored.
         if link := setup_link(store):
@@ -78,4 +96,4 @@ def serve(settings: Settings) -> None:
     keep_swept(store)
     app.extensions["jobs"].keep_tended()
     gc.freeze()  # What is loaded by now stays, so the collector need not keep looking at it.
-    server.run()
+    run()

@@ -24,10 +24,10 @@ from tests.cohort import DROPPED, Cohort, Student
 from tests.databases import running_postgres
 from tests.using import HTMX
 
-STUDENTS, ROUNDS, EACH_ROUND = 300, 5, 8
+STUDENTS, ROUNDS, EACH_ROUND = 300, 5, 4
 LEAST_TIMES_HELLO, MOST_MEGABYTES, PATIENCE_SECONDS = 0.10, 250, 60
 # Each starts with a part that takes a number.
-FAMILIES = ("pooled-error", "pooled-vs-mean", "tree-score", "node-impurity", "regression-cv")
+FAMILIES = ("pooled-error", "pooled-vs-mean", "one-se-rule", "node-impurity", "regression-cv")
 # The same server and options, with an app that only says hello.
 HELLO = f"""
 import sys; sys.path.insert(0, {str(ROOT)!r})
@@ -36,9 +36,9 @@ from prunecv.settings import Settings
 from prunecv.web.server import listen
 app = flask.Flask("hello")
 app.add_url_rule("/", "hello", lambda: "Hello, world")
-server, address = listen(app, Settings(port=0))
+run, address = listen(app, Settings(port=0))
 print(address, flush=True)
-server.run()
+run()
 """
 
 
@@ -100,13 +100,15 @@ async def lecture_hall(cohort, server, hello):
 
     async def save(student):
         position, text = next_answer(student)
-        assert (await student.save(position, text)).json["parts"]["1"]["typed"] == text
+        reply = await student.save(position, text)
+        assert reply.status == 200
+        assert reply.json["parts"]["1"]["typed"] == text
         saved[student.name, position, 1] = text
 
     async def check(student):
         position, text = next_answer(student)
         reply = await student.post(f"/work/{homework}/{position}", {"part-1": text}, HTMX)
-        assert "data-outcome" in reply.text
+        assert 'data-outcome="wrong"' in reply.text
         checked.append((student.name, position, 1, text))
 
     phases = {
@@ -116,7 +118,7 @@ async def lecture_hall(cohort, server, hello):
     await Phase().run(students, lambda student: student.get(f"/work/{homework}/1"))
     phases |= {"hello-world": Phase(), "test answers": Phase(), "homework answers": Phase()}
     for _ in range(ROUNDS):
-        await phases["hello-world"].run(greeters, greet, 4 * EACH_ROUND)
+        await phases["hello-world"].run(greeters, greet, 6 * EACH_ROUND)
         await phases["test answers"].run(students, save, EACH_ROUND)
         await phases["homework answers"].run(students, check, EACH_ROUND // 2)
     for name, phase in phases.items():

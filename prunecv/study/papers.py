@@ -20,6 +20,7 @@ from prunecv.store.database import Record, Store, change, lock
 from prunecv.study import attempts
 from prunecv.study.attempts import Answer
 from prunecv.study.freezing import Frozen, freeze, thaw_parts
+from prunecv.study.people import TOKEN_HOLDER
 
 # An answer sent as the clock reaches zero may take this long to arrive.
 GRACE = timedelta(seconds=5)
@@ -81,7 +82,9 @@ def stamp_of(moment: datetime) -> int:
 _attempts = tables.attempts
 _QUESTION = (
     select(
-        tables.papers,
+        *tables.papers.c[
+            "kind", "ends_at", "finished_at", "late_after", "late_percent", "tries", "hints"
+        ],
         _attempts.c.id.label("attempt_id"),
         _attempts.c.hints.label("hints_used"),
         *_attempts.c["family", "flagged", "solution_seen"],
@@ -89,24 +92,24 @@ _QUESTION = (
     )
     .join_from(tables.papers, _attempts)
     .join(tables.exercises)
-    .where(
-        tables.papers.c.id == bindparam("paper"),
-        tables.papers.c.person_id == bindparam("person"),
-        _attempts.c.position == bindparam("position"),
-    )
+    .where(tables.papers.c.id == bindparam("paper"), _attempts.c.position == bindparam("position"))
     # Whatever was locked is read again after a wait, so a re-marking is never missed.
     .with_for_update(key_share=True)
 )
+_OF_PERSON = _QUESTION.where(tables.papers.c.person_id == bindparam("person"))
+_OF_TOKEN = _QUESTION.where(tables.papers.c.person_id == TOKEN_HOLDER)
 
 
 def open_question(
-    connection: Connection, now: datetime, **where: int
+    connection: Connection, now: datetime, **where: int | str
 ) -> tuple[Record, tuple[Part, ...], list[Answer]]:
-    """Locks the question at a `position` of a `person`'s `paper`, if it still takes answers.
+    """Locks the question at a `position` of a `paper`, if it still takes answers.
 
-    The row has the paper's columns too.
+    The paper must be a `person`'s, or that of whoever is signed in with the digest `token`.
+    The row has the paper's terms too.
     """
-    row = connection.execute(_QUESTION, where).first()
+    query = _OF_TOKEN if "token" in where else _OF_PERSON
+    row = connection.execute(query, {"now": now, **where}).first()
     if row is None:
         raise MissingError
     if is_over(row, now):
@@ -123,7 +126,10 @@ class Saved:
 
 
 def save(
-    store: Store, typed: Mapping[int, tuple[str, int | None]], flagged: bool | None, **where: int
+    store: Store,
+    typed: Mapping[int, tuple[str, int | None]],
+    flagged: bool | None,
+    **where: int | str,
 ) -> Saved:
     """`typed` gives each changed part its text, and when it was typed if that is known.
 

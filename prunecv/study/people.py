@@ -17,6 +17,12 @@ VISITOR_LIFETIME = timedelta(days=400)
 ACCOUNT_LIFETIME = timedelta(days=14)
 VISITOR_BYTES = "visitor bytes"
 
+TOKEN_HOLDER = (
+    select(sign_ins.c.person_id)
+    .where(sign_ins.c.token == bindparam("token"), sign_ins.c.expires_at > bindparam("now"))
+    .scalar_subquery()
+)
+
 _RENEWAL = timedelta(days=1)
 _BY_TOKEN = (
     select(

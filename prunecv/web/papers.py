@@ -1,6 +1,7 @@
 """Sitting a timed paper, one question at a time. Nothing here says whether an answer is right."""
 
 from contextlib import suppress
+from typing import NoReturn
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -20,13 +21,15 @@ blueprint = Blueprint("papers", __name__, url_prefix=f"/papers/<{ID}:paper_id>")
 QUESTION = "/<int(min=1, max=999):position>"
 
 
-def _refuse() -> None:
+def _refuse() -> NoReturn:
     """Another's paper looks like none at all, and may be one's own after signing in."""
-    abort(404) if who.account() else ask_to_sign_in()
+    if who.account():
+        abort(404)
+    ask_to_sign_in()
 
 
 def own_paper(paper_id: int, **_: object) -> None:
-    person = who.person()
+    person = g.sitter = who.person()
     with who.store().read() as connection:
         g.paper = person and find(connection, tables.papers, id=paper_id, person_id=person.id)
     if not g.paper or g.paper.kind == "homework":
@@ -34,9 +37,8 @@ def own_paper(paper_id: int, **_: object) -> None:
 
 
 def sitter(**_: object) -> None:
-    """Saving finds the paper under the asker's id, in the query that it has to make anyway."""
-    if who.person() is None:
-        _refuse()
+    """Saving confirms the sign-in and the paper's owner in a query that it must make anyway."""
+    g.token = who.claimed() or _refuse()
 
 
 def _afterwards(paper: Record) -> ResponseReturnValue:
@@ -94,19 +96,18 @@ def _changes() -> dict[int, tuple[str, int | None]]:
 @blueprint.post(QUESTION)
 @allow(sitter)
 def save(paper_id: int, position: int) -> ResponseReturnValue:
-    person, form = who.person(), request.form
-    assert person is not None
+    form = request.form
     flagged = "flag" in form
     flag = flagged if form.get("was-flag", str(int(flagged))) != str(int(flagged)) else None
     try:
         saved = papers.save(
-            who.store(), _changes(), flag, paper=paper_id, person=person.id, position=position
+            who.store(), _changes(), flag, paper=paper_id, token=g.token, position=position
         )
     except papers.ClosedError as error:
         own_paper(paper_id)
         typed = {part: text for part, (text, _) in _changes().items() if text}
         if may_reopen := g.paper.kind == "test":
-            record.note_too_late(who.store(), g.paper, person, position, typed)
+            record.note_too_late(who.store(), g.paper, g.sitter, position, typed)
         if wants_json():
             return {"error": str(error), "may_reopen": may_reopen}, 409
         if typed:
@@ -114,7 +115,6 @@ def save(paper_id: int, position: int) -> ResponseReturnValue:
         return redirect(url_for(".resume", paper_id=paper_id), 303)
     except papers.MissingError:
         _refuse()
-        raise
     if wants_json():
         return {
             "parts": {

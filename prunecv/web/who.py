@@ -58,6 +58,12 @@ def person() -> Person | None:
     return account() or visitor()
 
 
+def claimed() -> str | None:
+    """The digest of the cookie's token, for a query that confirms it by itself."""
+    token = session.get("account") or session.get("visitor")
+    return token and people.digest(token)
+
+
 def visitor_token() -> str:
     """A page gives it out before the first answer, so that a double press makes one visitor."""
     token: str = session.setdefault("visitor", people.new_token())

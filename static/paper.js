@@ -56,7 +56,8 @@
   }
 
   // The page shows what the server holds, except where a newer change is waiting.
-  function showSaved(at, saved) {
+  // Another tab's news can arrive before its removal of the `acknowledged` change does.
+  function showSaved(at, saved, acknowledged) {
     deadline = Date.now() + 1000 * saved.seconds_left;
     const answered = Object.values(saved.parts).some((part) => part.typed);
     const marker = form.querySelector(`[data-question="${at}"]`);
@@ -65,7 +66,7 @@
     marker.querySelector(".state").textContent =
       (answered ? ", answered" : "") + (saved.flagged ? ", flagged" : "");
     if (at !== position) return;
-    const settled = (name) => !waiting().has(`${prefix}${at}:${name}`);
+    const settled = (name) => [undefined, acknowledged].includes(waiting().get(`${prefix}${at}:${name}`));
     for (const [number, { typed, note }] of Object.entries(saved.parts)) {
       if (!settled(`part-${number}`)) continue;
       display(`part-${number}`, typed);
@@ -115,7 +116,7 @@
       const saved = await reply.json();
       forget(key, text);
       showSaved(change.position, saved);
-      otherTabs.postMessage([change.position, saved]);
+      otherTabs.postMessage([change.position, saved, text]);
       if (!waiting().size) say("Saved");
     }
     if (refused.size) return false;

@@ -1,11 +1,17 @@
 import pytest
 
-from tests.browser.harness import chromium, running_server
+from tests.browser.harness import chromium, in_this_process, running_server
 
 
 @pytest.fixture(scope="session")
 def address(tmp_path_factory):
     with running_server(tmp_path_factory.mktemp("data")) as address:
+        yield address
+
+
+@pytest.fixture
+def site(app):
+    with in_this_process(app) as address:
         yield address
 
 
@@ -21,7 +27,7 @@ def new_page(browser, address):
     contexts, problems = [], []
 
     def open_page(**options):
-        contexts.append(browser.new_context(base_url=address, **options))
+        contexts.append(browser.new_context(**{"base_url": address} | options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on(

@@ -4,11 +4,13 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from werkzeug.serving import make_server
 
 ROOT = Path(__file__).resolve().parents[2]
 FROM_CHECKOUT = (sys.executable, str(ROOT / "app.py"))
@@ -60,6 +62,23 @@ def running_server(data_dir, command=FROM_CHECKOUT):
     """Gives its address."""
     with Server(data_dir, command) as server:
         yield server.address
+
+
+@contextmanager
+def in_this_process(app):
+    """Gives its address. The test can still move the app's clock, and use its test client."""
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = threading.Thread(target=server.serve_forever, args=(0.02,))
+    thread.start()
+    yield f"http://127.0.0.1:{server.port}"
+    server.shutdown()
+    thread.join()
+
+
+def become(page, user, address):
+    """Gives the browser the cookie of a user of the test client."""
+    value = user.client.get_cookie("session").value
+    page.context.add_cookies([{"name": "session", "value": value, "url": address}])
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from prunecv.calculators.catalogue import CALCULATORS
 from prunecv.exercises.catalogue import families
+from tests.browser.harness import become
+from tests.scene import set_scene
 
 STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PAGES = [
@@ -34,14 +36,25 @@ def viewer(request, new_page):
 
 def check(page):
     results = Axe().run(page, options={"runOnly": STANDARDS, "resultTypes": ["violations"]})
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert results.violations_count == 0, page.url + results.generate_report()
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], page.url
 
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_has_no_violation_and_fits_the_screen(viewer, path):
     viewer.goto(path)
     check(viewer)
+
+
+@pytest.mark.parametrize("role", ["visitor", "student", "instructor"])
+def test_the_pages_of_stored_work_have_no_violation(viewer, site, course, role):
+    scene = set_scene(course)
+    become(viewer, scene.users[role], site)
+    for path in scene.pages[role]:
+        assert viewer.goto(site + path).ok, path
+        viewer.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
+        check(viewer)
 
 
 @pytest.mark.parametrize("slug", families())

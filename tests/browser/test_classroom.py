@@ -1,0 +1,131 @@
+import csv
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import Server, become
+from tests.using import FIXED, PASSWORD, pooled_rate, rows
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def sign_up(page, link, name):
+    page.goto(link)
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Username").fill(name.lower().replace(" ", "."))
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+
+
+def key_of(page):
+    page.get_by_label("What is the pooled error rate").wait_for()
+    return pooled_rate(" ".join(page.locator("main").inner_text().split()))
+
+
+def answer(page, text, outcome):
+    page.locator("#part-1").fill(text)
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict-1 [data-outcome]")).to_have_attribute("data-outcome", outcome)
+
+
+def test_a_class_goes_from_the_first_start_to_exported_grades(new_page, tmp_path):
+    with Server(tmp_path) as server:
+        teacher, first, second = (new_page(base_url=server.address) for _ in range(3))
+        sign_up(teacher, re.search(r"http\S+", server.process.stdout.readline())[0], "Teacher A")
+        teacher.get_by_label("Title").fill("Trees")
+        teacher.get_by_label("Time zone").select_option("America/Chicago")
+        press(teacher, "Create the class")
+        link = teacher.get_by_label("Link for your students").input_value()
+
+        follow(teacher, "New assignment")
+        teacher.get_by_label("Title").fill("Week 1")
+        teacher.get_by_label("Problems to start with").select_option("")
+        press(teacher, "Create the draft")
+        teacher.get_by_label("From the catalogue").select_option("family:pooled-error")
+        press(teacher, "Add")
+        teacher.locator("ol.rows a").click()
+        teacher.get_by_label("Points").fill("4")
+        with teacher.expect_response(lambda reply: reply.request.method == "POST"):
+            teacher.get_by_label("Case").select_option("unequal-folds")
+        expect(teacher.locator("#preview")).to_contain_text("Key:")
+        press(teacher, "Save the problem")
+        press(teacher, "Publish")
+
+        for page, name in ((first, "Student A"), (second, "Student B")):
+            sign_up(page, link, name)
+            follow(page, "Week 1")
+            follow(page, "Start")
+        keys = [key_of(page) for page in (first, second)]
+        assert first.locator(".sheet").inner_text() != second.locator(".sheet").inner_text()
+        answer(first, str(keys[0]), "correct")
+        answer(second, "0.9999", "wrong")
+
+        follow(teacher, "Times and rules")
+        teacher.get_by_label("Due", exact=True).fill("2021-03-15T23:59")
+        teacher.get_by_label("Solutions from").fill("2099-01-01T00:00")
+        press(teacher, "Save")
+        second.reload()
+        expect(second.get_by_text("The solution is not released yet")).to_be_visible()
+        follow(teacher, "Results")
+        follow(teacher, "Student B")
+        expect(teacher.locator(".entry-fold")).to_contain_text("0.9999")
+        teacher.get_by_label("Due for this student").fill("2098-03-15T23:59")
+        press(teacher, "Save the extension")
+        expect(teacher.locator("ul.rows")).to_contain_text("2098")
+        second.reload()
+        assert key_of(second) == keys[1]
+        answer(second, str(keys[1]), "correct")
+
+        follow(teacher, "Results")
+        follow(teacher, "Student A")
+        teacher.get_by_label("Points").fill("3.5")
+        teacher.get_by_label("Reason", exact=True).fill("Working shown on paper")
+        press(teacher, "Override")
+        follow(teacher, "Trees")
+        follow(teacher, "Gradebook")
+        with teacher.expect_download() as download:
+            follow(teacher, "Download CSV")
+        lines = download.value.path().read_text("utf-8-sig").splitlines()
+        grades = {row["Name"]: row["Week 1 (out of 4)"] for row in csv.DictReader(lines)}
+        assert grades == {"Student A": "3.5", "Student B": "2"}
+        first.goto("/classes")
+        follow(first, "Trees")
+        expect(first.get_by_text("3.5 of 4")).to_be_visible()
+
+
+def test_typed_homework_comes_back_after_an_expired_sign_in(page, site, course, clock):
+    student, homework = course.student(), course.assign(FIXED)
+    become(page, student, site)
+    page.goto(f"{site}{homework.work}/1")
+    page.locator("#part-2").fill("100")
+    page.locator("#part-1").fill("28/120")
+    clock.advance(days=15)
+    page.keyboard.press("Enter")
+    page.get_by_label("Username").fill(student.username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("#part-1")).to_have_value("28/120")
+    expect(page.locator("#part-2")).to_have_value("100")
+    press(page, "Check part 1")
+    expect(page.locator("#verdict-1 [data-outcome=correct]")).to_be_visible()
+
+
+def test_an_answer_that_came_too_late_is_sent_again_after_extra_time(page, site, course, clock):
+    student, test = course.student(), course.assign(FIXED, kind="test", minutes="10")
+    become(page, student, site)
+    page.goto(f"{site}{test.start(student)}/1")
+    clock.advance(minutes=11)
+    page.locator("#part-1").fill("28/120")
+    expect(page.locator("#saving")).to_contain_text("too late to be marked")
+    assert rows(course.store, "answers") == []
+    course.teacher.post(test.about(student), act="extend", extra_minutes="30")
+    page.reload()
+    expect(page.locator("#saving")).to_have_text("Saved")
+    expect(page.locator("#part-1")).to_have_value("28/120")
+    assert test.grade(student) == "2 of 4"

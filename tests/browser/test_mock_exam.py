@@ -1,0 +1,106 @@
+from playwright.sync_api import expect
+
+from tests.browser.harness import Server
+
+
+def start(page, address):
+    page.goto(f"{address}/mock-exam")
+    page.get_by_label("Questions", exact=True).fill("3")
+    page.get_by_role("button", name="Start the clock").click()
+    arrive(page, 1)
+
+
+def arrive(page, position):
+    expect(page.get_by_role("heading", name=f"Question {position} of 3")).to_be_visible()
+    page.wait_for_load_state()
+
+
+def choice(page, at):
+    return page.get_by_role("radio").nth(at)
+
+
+def expect_saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved", timeout=20_000)
+
+
+def test_an_exam_is_sat_by_keyboard_across_a_reload(page, address):
+    start(page, address)
+    page.keyboard.press("c")
+    page.keyboard.press("m")
+    expect_saved(page)
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    expect(choice(page, 2)).to_be_checked()
+    expect(page.get_by_role("button", name="Question 1 , answered, flagged")).to_be_visible()
+    expect(page.locator("[data-outcome]")).to_have_count(0)
+    page.keyboard.press("n")
+    arrive(page, 2)
+    page.keyboard.press("a")
+    page.keyboard.press("n")
+    arrive(page, 3)
+    page.get_by_role("button", name="Finish").press("Enter")
+    expect(page.get_by_text("You have not answered question 3.")).to_be_visible()
+    page.get_by_role("button", name="Hand in").press("Enter")
+    expect(page.get_by_text("left 1 question unanswered")).to_be_visible()
+    expect(page.locator("summary .links .tag")).to_have_count(3)
+    page.get_by_role("link", name="Practise what I missed").click()
+    expect(page.get_by_role("button", name="Show the solution")).to_be_visible()
+
+
+def test_a_second_tab_follows_the_first(page, address):
+    start(page, address)
+    other = page.context.new_page()
+    other.goto(page.url)
+    choice(page, 1).check()
+    expect(choice(other, 1)).to_be_checked()
+    choice(other, 4).check()
+    expect(choice(page, 4)).to_be_checked()
+
+
+def test_a_choice_made_offline_is_saved_even_after_the_tab_was_closed(page, address):
+    start(page, address)
+    context, question = page.context, page.url
+    context.set_offline(True)
+    choice(page, 3).check()
+    expect(page.locator("#saving")).to_contain_text("Not saved yet")
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.goto(question)
+    expect(choice(page, 3)).to_be_checked()
+    page.wait_for_function("localStorage.length === 0")
+    page.reload()
+    expect(choice(page, 3)).to_be_checked()
+
+
+def test_a_choice_made_while_the_server_is_down_is_saved_when_it_is_back(page, tmp_path):
+    with Server(tmp_path) as server:
+        start(page, server.address)
+        server.kill()
+        choice(page, 0).check()
+        expect(page.locator("#saving")).to_contain_text("Not saved yet")
+        server.start()
+        expect_saved(page)
+        page.evaluate("localStorage.clear()")
+        page.reload()
+        expect(choice(page, 0)).to_be_checked()
+
+
+def test_an_exam_works_without_scripts(new_page, address):
+    page = new_page(java_script_enabled=False)
+    start(page, address)
+    choice(page, 1).check()
+    page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Previous").click()
+    arrive(page, 1)
+    expect(choice(page, 1)).to_be_checked()
+
+
+def test_the_page_hands_in_when_the_servers_time_is_up(page, site, clock):
+    page.clock.install()
+    start(page, site)
+    choice(page, 1).check()
+    expect_saved(page)
+    clock.advance(minutes=19)
+    page.clock.run_for(61_000)
+    expect(page.get_by_text("left 2 questions unanswered")).to_be_visible()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -55,6 +57,8 @@ def test_the_pages_of_stored_work_have_no_violation(viewer, site, course, role):
         assert viewer.goto(site + path).ok, path
         viewer.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
         check(viewer)
+        # A template tag at the end of a line swallows the space between two sentences.
+        assert not re.findall(r"\w+\.[A-Z][a-z]+", viewer.inner_text("main")), path
 
 
 @pytest.mark.parametrize("slug", families())

@@ -46,6 +46,12 @@ def test_every_family_has_an_example_of_fixed_numbers_that_works():
     assert problem_set.warnings() == []
 
 
+def test_the_example_of_an_own_question_works():
+    (problem,) = read_set('title = "T"\n' + blocks(DOCS / "problem-sets.md", "toml")[1]).problems
+    parts = problem.fixed.exercise.parts
+    assert [mark(parts, [text])[0].outcome for text in ("7", "12")] == ["correct", "mistake"]
+
+
 def test_the_example_family_works(tmp_path):
     (tmp_path / "family.py").write_text(blocks(DOCS / "adding-a-family.md", "python")[0])
     family = runpy.run_path(tmp_path / "family.py")["FAMILY"]

@@ -40,6 +40,13 @@ def test_the_documented_set_passes_the_check_and_exports(tmp_path, capsys):
     assert (fixed["seed"], fixed["parts"][0]["key"]) == (None, "0.2333")
 
 
+def test_the_check_warns_of_a_formula_that_cannot_be_typeset(tmp_path, capsys):
+    question = "{ prompt = 'What is $\\nosuch{2}$?', answer = '2' }"
+    (source := tmp_path / "set.toml").write_text(f"title = 'T'\n[[problem]]\nquestion = {question}")
+    assert main(["check", str(source)]) == 0
+    assert "the formula \\nosuch{2} is shown as text" in "".join(capsys.readouterr())
+
+
 def test_a_seed_gives_the_same_bytes_in_any_process():
     arguments = ("export", "choosing-a-tree", "--format", "json", "--variants", "20")
     first, second = (run(*arguments, PYTHONHASHSEED=seed).stdout for seed in "12")

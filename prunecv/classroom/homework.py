@@ -90,7 +90,7 @@ def _judge(standing: Standing, verdict: Verdict) -> tuple[Verdict | None, str, b
     return verdict, "", True
 
 
-def check(store: Store, typed: Mapping[int, str], **where: int) -> list[Standing]:
+def check(store: Store, typed: Mapping[int, str], **where: int | str) -> list[Standing]:
     now = store.now()
     with store.write() as connection:
         row, parts, before = papers.open_question(connection, now, **where)

@@ -162,7 +162,9 @@ def _sqlite(url: URL, file: Path) -> Engine:
 def _postgresql(url: URL) -> Engine:
     arguments = {"autocommit": True, "connect_timeout": 5, "tcp_user_timeout": WAIT_SECONDS * 1000}
     try:
-        engine = create_engine(url, connect_args=arguments, hide_parameters=True)
+        # One for each of the server's threads. Any beyond the pool is closed after each use.
+        pool = {"pool_size": 12, "max_overflow": 3}
+        engine = create_engine(url, connect_args=arguments, hide_parameters=True, **pool)
     except ImportError:
         raise InputError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
 

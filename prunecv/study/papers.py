@@ -79,7 +79,7 @@ def stamp_of(moment: datetime) -> int:
     return int(moment.timestamp() * 1000)
 
 
-_attempts = tables.attempts
+_papers, _attempts = tables.papers, tables.attempts
 _QUESTION = (
     select(
         *tables.papers.c[
@@ -92,12 +92,23 @@ _QUESTION = (
     )
     .join_from(tables.papers, _attempts)
     .join(tables.exercises)
-    .where(tables.papers.c.id == bindparam("paper"), _attempts.c.position == bindparam("position"))
+    .where(_attempts.c.position == bindparam("position"))
     # Whatever was locked is read again after a wait, so a re-marking is never missed.
     .with_for_update(key_share=True)
 )
-_OF_PERSON = _QUESTION.where(tables.papers.c.person_id == bindparam("person"))
-_OF_TOKEN = _QUESTION.where(tables.papers.c.person_id == TOKEN_HOLDER)
+_QUESTIONS = {
+    frozenset({"position", "paper", "person"}): _QUESTION.where(
+        _papers.c.id == bindparam("paper"), _papers.c.person_id == bindparam("person")
+    ),
+    frozenset({"position", "paper", "token"}): _QUESTION.where(
+        _papers.c.id == bindparam("paper"), _papers.c.person_id == TOKEN_HOLDER
+    ),
+    frozenset({"position", "homework", "token"}): _QUESTION.where(
+        _papers.c.assignment_id == bindparam("homework"),
+        _papers.c.kind == "homework",
+        _papers.c.person_id == TOKEN_HOLDER,
+    ),
+}
 
 
 def open_question(
@@ -106,10 +117,9 @@ def open_question(
     """Locks the question at a `position` of a `paper`, if it still takes answers.
 
     The paper must be a `person`'s, or that of whoever is signed in with the digest `token`.
-    The row has the paper's terms too.
+    Their paper can also be named by its `homework`. The row has the paper's terms too.
     """
-    query = _OF_TOKEN if "token" in where else _OF_PERSON
-    row = connection.execute(query, {"now": now, **where}).first()
+    row = connection.execute(_QUESTIONS[frozenset(where)], {"now": now, **where}).first()
     if row is None:
         raise MissingError
     if is_over(row, now):

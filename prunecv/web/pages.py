@@ -51,8 +51,9 @@ def is_htmx() -> bool:
 
 
 def wants_json() -> bool:
-    if "json" not in request.headers.get("Accept", ""):
-        return False
+    accepted = request.headers.get("Accept", "")
+    if "json" not in accepted or accepted == "application/json":
+        return "json" in accepted
     return request.accept_mimetypes.best_match(["application/json", "text/html"]) != "text/html"
 
 

@@ -3,6 +3,7 @@
 import errno
 import gc
 import logging
+import re
 import select
 import time
 import webbrowser
@@ -21,10 +22,14 @@ from prunecv.classroom.accounts import setup_link
 from prunecv.classroom.upkeep import keep_swept
 from prunecv.reading.errors import InputError
 from prunecv.settings import Settings
-from prunecv.store.database import UNAVAILABLE
+from prunecv.store.database import UNAVAILABLE, sqlite_file
 from prunecv.web import MAX_REQUEST_BYTES, create_app, proxy
 
 _HAS_POLL = hasattr(select, "poll")
+_ANSWER = re.compile(r"/(papers|work)/\d+/\d+$")
+_PAGE_THREADS = 4
+# SQLite has one writer, and more threads would only fight over the interpreter.
+_SQLITE_THREADS, _POSTGRESQL_THREADS = 1, 8
 _BUSY_REQUESTS, _BUSY_PAUSE_SECONDS = 60, 0.04
 
 
@@ -40,14 +45,32 @@ class _Channel(HTTPChannel):
         return super().writable()
 
 
-def _run(sockets: dict[int, Any], threads: ThreadedTaskDispatcher) -> None:
+class _Lanes(ThreadedTaskDispatcher):
+    """Answers have threads of their own, so they never queue behind sign-ins or slow pages."""
+
+    def __init__(self, answer_threads: int) -> None:
+        super().__init__()
+        self.set_thread_count(_PAGE_THREADS)
+        self.answers = ThreadedTaskDispatcher()
+        self.answers.set_thread_count(answer_threads)
+
+    def add_task(self, task: Any) -> None:
+        request = task.requests[0]
+        if not request.error and request.command == "POST" and _ANSWER.search(request.path):
+            self.answers.add_task(task)
+        else:
+            super().add_task(task)
+
+
+def _run(sockets: dict[int, Any], threads: _Lanes) -> None:
     """Each turn looks at every connection. With work queued, fewer turns leave more time for it."""
     try:
         while True:
             wasyncore.loop(timeout=1, use_poll=_HAS_POLL, map=sockets, count=1)
-            if len(threads.queue) > _BUSY_REQUESTS:
+            if len(threads.queue) + len(threads.answers.queue) > _BUSY_REQUESTS:
                 time.sleep(_BUSY_PAUSE_SECONDS)
     except KeyboardInterrupt:
+        threads.answers.shutdown()
         threads.shutdown()
 
 
@@ -56,10 +79,13 @@ def listen(app: Flask, settings: Settings) -> tuple[Callable[[], None], str]:
     # Waitress warns whenever a request waits for a thread, which one page load can cause.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     sockets: dict[int, Any] = {}
+    is_sqlite = sqlite_file(settings.data_dir, settings.database_url)
+    threads = _Lanes(_SQLITE_THREADS if is_sqlite else _POSTGRESQL_THREADS)
     try:
-        server = create_server(
+        create_server(
             app,
             map=sockets,
+            _dispatcher=threads,
             host=settings.host,
             port=settings.port,
             ident="prunecv",
@@ -78,9 +104,8 @@ def listen(app: Flask, settings: Settings) -> tuple[Callable[[], None], str]:
     listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
     for each in listeners:
         each.channel_class = _Channel
-    return partial(_run, sockets, server.task_dispatcher), settings.local_url(
-        int(listeners[0].getsockname()[1])
-    )
+    port = int(listeners[0].getsockname()[1])
+    return partial(_run, sockets, threads), settings.local_url(port)
 
 
 def serve(settings: Settings) -> None:

@@ -5,16 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from flask import (
-    Blueprint,
-    abort,
-    g,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from prunecv.classroom import gradebook, homework, problems, seats
@@ -114,29 +105,52 @@ def _views(standings: list[Standing], typed: dict[int, str], checked: bool) -> l
     return views
 
 
-def _press(seat: Seat, position: int) -> list[Standing] | None:
+def _check(**where: int | str) -> list[Standing]:
     """Answers that come with no button are all checked."""
-    store, act, typed = who.store(), pressed() or "all", typed_parts(request.form)
+    act, typed = pressed() or "all", typed_parts(request.form)
+    wanted = {at: text for at, text in typed.items() if text.strip()} if act == "all" else {}
+    return homework.check(
+        who.store(), wanted or {(part := whole(act) or 1): typed.get(part, "")}, **where
+    )
+
+
+def _verdicts(standings: list[Standing]) -> ResponseReturnValue:
+    views = _views(standings, typed_parts(request.form), checked=True)
+    page = {"views": views, "standings": standings, "press": Press(pressed())}
+    return render_template("work/checked.html", **page), {"HX-Reswap": "none"}
+
+
+def _press(seat: Seat, position: int) -> list[Standing] | None:
+    store = who.store()
     where = {
         "paper": seat.row.paper_id or seats.open_paper(store, seat),
         "person": g.me.id,
         "position": position,
     }
     try:
-        if act == "hint":
+        if pressed() == "hint":
             homework.take_hint(store, min((whole(request.form.get("hints")) or 0) + 1, 99), **where)
             return None
-        wanted = {at: text for at, text in typed.items() if text.strip()} if act == "all" else {}
-        return homework.check(
-            store, wanted or {(part := whole(act) or 1): typed.get(part, "")}, **where
-        )
+        return _check(**where)
     except papers.MissingError:
         abort(404)
 
 
+def _seated_or_checking(assignment_id: int, **_: object) -> None:
+    """A check confirms the sign-in and an open paper in a query that it must make anyway."""
+    is_check = request.method == "POST" and is_htmx() and pressed() != "hint"
+    g.token = is_check and "account" in session and who.claimed()
+    if not g.token:
+        seated(assignment_id)
+
+
 @blueprint.route(PROBLEM, methods=["GET", "POST"])
-@allow(seated)
+@allow(_seated_or_checking)
 def problem(assignment_id: int, position: int) -> ResponseReturnValue:
+    if g.token:
+        with suppress(papers.MissingError, papers.ClosedError):
+            return _verdicts(_check(homework=assignment_id, token=g.token, position=position))
+        seated(assignment_id)
     seat, store = g.seat, who.store()
     is_open = seat.row.kind == "homework" and seat.state in ("ready", "working")
     if request.method == "POST" and not is_open:
@@ -144,14 +158,7 @@ def problem(assignment_id: int, position: int) -> ResponseReturnValue:
     standings = _press(seat, position) if request.method == "POST" else None
     typed = typed_parts(request.form) or brought_back()
     if standings and is_htmx():
-        views = _views(standings, typed, checked=True)
-        reply = make_response(
-            render_template(
-                "work/checked.html", views=views, standings=standings, press=Press(pressed())
-            )
-        )
-        reply.headers["HX-Reswap"] = "none"
-        return reply
+        return _verdicts(standings)
     if not (is_open or (seat.row.paper_id and seat.state == "over")):
         return redirect(_overview(seat))
     paper_id = seats.open_paper(store, seat) if is_open else seat.row.paper_id

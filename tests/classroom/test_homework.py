@@ -209,3 +209,24 @@ def test_an_earlier_part_cannot_be_fitted_to_one_that_has_no_tries_left(course, 
     for parts in ([None, "7/20"], ["7"], [None, "7/20"]):
         student.post(f"{homework.work}/1", parts)
     assert homework.grade(student) == "0 of 4"
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("why", ["due", "removed", "archived", "signed out", "a test"])
+def test_a_check_in_the_page_is_refused_once_the_paper_is_out_of_reach(course, clock, why):
+    student = course.student()
+    kind = "test" if why == "a test" else "homework"
+    assignment = course.assign(due_at="2027-03-02T12:00", kind=kind)
+    student.post(assignment.work)
+    tab = student.other_tab()
+    if why == "due":
+        clock.advance(days=2)
+    elif why == "removed":
+        course.teacher.post(f"{course.path}/students/{student.line}", act="remove")
+    elif why == "archived":
+        course.teacher.post(f"{course.path}/settings", act="archive")
+    elif why == "signed out":
+        student.post("/sign-out")
+    reply = tab.post(f"{assignment.work}/1", ["28/120"], HTMX)
+    assert reply.status_code in (401, 404, 422)
+    assert (outcomes(reply), rows(course.store, "answers")) == ([], [])

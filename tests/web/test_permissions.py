@@ -5,6 +5,7 @@ from flask import url_for
 
 from tests.scene import set_scene
 from tests.store.filling import contents
+from tests.using import HTMX
 
 EVERYONE = {"visitor", "student", "classmate", "instructor", "stranger"}
 ACCOUNTS, CLASS = EVERYONE - {"visitor"}, {"student", "classmate", "instructor"}
@@ -69,6 +70,8 @@ def test_a_route_admits_those_whom_it_should_and_a_refusal_changes_nothing(app, 
             replies = [user.get(path, follow=False)] if "GET" in methods else []
             for press in PRESSES * ("POST" in methods):
                 replies.append(user.post(path, ["1"], follow=False, act=press, **FIELDS))
+            if "POST" in methods:
+                replies.append(user.post(path, ["1"], HTMX, follow=False, **FIELDS))
             assert all(map(is_refused, replies)), path
     assert contents(store) == before
     for endpoint, methods, path in sorted(every, key=lambda route: route[0] == "accounts.sign_out"):

@@ -1,0 +1,10 @@
+from prunecv.render.prose import passage
+
+
+def test_a_table_is_typeset():
+    assert passage("| a | b |\n|---|---|\n| 1 | 2 |").count("<td>") == 2
+
+
+def test_a_table_that_is_nearly_all_padding_stays_a_paragraph():
+    text = "|a" * 200 + "|\n" + "|-" * 200 + "|\n" + "x\n" * 200
+    assert "<table" not in passage(text)

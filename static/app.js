@@ -93,6 +93,13 @@ function dropStaleVerdicts() {
 document.addEventListener("input", dropStaleVerdicts);
 document.addEventListener("htmx:afterSettle", dropStaleVerdicts);
 
+// Homework that is typed but not checked earns nothing, so moving on from it asks first.
+document.addEventListener("click", (event) => {
+  const isUnchecked = [...document.querySelectorAll(".unchecked")].some((note) => note.offsetParent);
+  if (!isUnchecked || !event.target.closest(".onward a, .pager a, .kicker a")) return;
+  if (!confirm("An answer here has not been checked, so it does not count. Leave it?")) event.preventDefault();
+});
+
 // Answers outlive a reload, or a visit to another page, for as long as the tab does.
 // Class work names its attempt, since the next student in this tab has the same address.
 function answersKey() {

@@ -91,11 +91,13 @@ def follow_up(
             put(edit.connection, tables.audiences, assignment_id=new, student_id=student_id)
     if made:
         return new
+    own_questions = set()
     for each in chosen:
         if family := families().get(each.family):
             count = 2 if len(chosen) == 1 else 1
             problems.append(edit, new, [Problem(family.title, family)] * count, each.name)
-        else:
+        elif each.problem_ids[0] not in own_questions:
+            own_questions.add(each.problem_ids[0])
             own = problems.problem(rows[each.problem_ids[0]])
             problems.append(edit, new, [replace(own, points=Decimal(1))])
     release = windows.for_the_last(edit.connection, source).release

@@ -22,6 +22,8 @@ MAX_BYTES = 200_000
 MAX_PROBLEMS = 100
 MAX_POINTS = 1_000
 
+_MOST_EXPONENT = 300
+
 
 class _ProblemEntry(BaseModel):
     model_config = STRICT
@@ -117,9 +119,17 @@ def read_problem(entry: Mapping[str, Any]) -> Problem:
         raise InputError(_first_fault(error)) from None
 
 
+def _decimal(text: str) -> Decimal:
+    """Making a whole number or a fraction of 2e999999999 would never end."""
+    number = Decimal(text)
+    if abs(number.adjusted()) > _MOST_EXPONENT:
+        raise ValueError(f"the number {quoted(text)} is too large or too small")
+    return number
+
+
 def read_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text, parse_float=_decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from None
 

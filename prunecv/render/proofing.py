@@ -1,12 +1,25 @@
 """What an author should be told about a problem that is valid, but may not be what was meant."""
 
+from prunecv.exercises.model import Part
 from prunecv.exercises.own import Question
 from prunecv.exercises.sets import Problem
 from prunecv.render import prose
+from prunecv.worked.notation import listed
+
+
+def _lucky(part: Part) -> list[str]:
+    """Mistakes that give the key, besides those that the part was meant to catch."""
+    known = {each.name for each in (*part.mistakes, *part.hidden_targets)}
+    lucky = {each.name for each in part.suspects if not part.apart(each.value, part.key)}
+    return sorted(lucky - known)
 
 
 def warnings_for(problem: Problem) -> list[str]:
     found = problem.warnings()
+    for at, part in enumerate(problem.fixed.exercise.parts if problem.fixed else (), start=1):
+        if names := _lucky(part):
+            mistakes = f"the mistake{'s' * (len(names) > 1)} {listed(names)}"
+            found.append(f"part {at}: {mistakes} cannot be told from the key")
     if problem.fixed and isinstance(question := problem.fixed.given, Question):
         feedback = (each.feedback for each in question.wrong)
         texts = (question.prompt, question.hint, question.solution, *question.choices, *feedback)

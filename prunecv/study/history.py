@@ -1,11 +1,12 @@
 """A learner's past attempts and mock exams, a page at a time."""
 
+import json
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select, tuple_
 
 from prunecv.store.database import Record
-from prunecv.store.tables import attempts, papers
+from prunecv.store.tables import attempts, exercises, papers
 from prunecv.study.attempts import ANSWERS, Answer
 
 PAGE = 15
@@ -29,7 +30,7 @@ class Line:
             )
         if self.row.mastery == 1:
             return "Right first time"
-        if all(latest.values()):
+        if all(latest.values()) and len(latest) == len(json.loads(self.row.parts)):
             return "Right after a hint" if self.row.hints else "Right in the end"
         return "Partly right" if any(latest.values()) else "Not right"
 
@@ -37,10 +38,12 @@ class Line:
 def page(connection: Connection, person_id: int, before: int | None) -> tuple[list[Line], bool]:
     """The attempts before the one with this id, the latest first; and whether more follow."""
     order = attempts.c["listed_at", "id"]
-    own = select(attempts).where(
-        attempts.c.person_id == person_id, attempts.c.listed_at.is_not(None)
+    own = (
+        select(attempts, exercises.c.parts)
+        .join(exercises)
+        .where(attempts.c.person_id == person_id, attempts.c.listed_at.is_not(None))
     )
-    if last := before and connection.execute(own.filter_by(id=before)).first():
+    if last := before and connection.execute(own.where(attempts.c.id == before)).first():
         own = own.where(tuple_(*order) < (last.listed_at, last.id))
     rows = connection.execute(own.order_by(*(each.desc() for each in order)).limit(PAGE + 1)).all()
     lines = {row.id: Line(row, []) for row in rows[:PAGE]}

@@ -21,16 +21,16 @@ SECURE_ATTEMPTS, SECURE_SHARE = 3, 0.8
 MISTAKE_WINDOW = 200
 
 
-def mastery_of(given: Sequence[Answer], parts: int, gave_up: bool = False) -> float | None:
+def mastery_of(given: Sequence[Answer], parts: int) -> float | None:
     """The share of parts right at the first try, a hint halving it. None if nothing counts.
 
-    An imprecise answer is not a try. Parts left unanswered count once the solution is opened.
+    An imprecise answer is not a try. Parts left unanswered earn nothing.
     """
     first: dict[int, float] = {}
     for answer in given:
         if not answer.after_solution and answer.outcome not in ("imprecise", "blank"):
             first.setdefault(answer.part, answer.credit / (2 if answer.hints else 1))
-    return sum(first.values()) / (parts if gave_up else len(first)) if first else None
+    return sum(first.values()) / parts if first else None
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def record(
         size = sum(room.ROW_BYTES + len(each.typed) for each in after[len(before) :])
         room.take(connection, person, size + (0 if row else room.size_of(frozen)), visitor_bytes)
         attempts.save(connection, before, after)
-        mastery = mastery_of(after, len(posed.exercise.parts), gave_up=seen)
+        mastery = mastery_of(after, len(posed.exercise.parts))
         change(
             connection,
             tables.attempts,

@@ -116,6 +116,22 @@ def test_typed_homework_comes_back_after_an_expired_sign_in(page, site, course, 
     expect(page.locator("#verdict-1 [data-outcome=correct]")).to_be_visible()
 
 
+def test_homework_that_is_typed_but_not_checked_says_so(page, site, course):
+    student, homework = course.student(), course.assign(FIXED)
+    become(page, student, site)
+    page.goto(f"{site}{homework.work}/1")
+    notes = page.get_by_text("Not checked yet").locator("visible=true")
+    expect(notes).to_have_count(0)
+    page.locator("#part-2").fill("100")
+    answer(page, "0.9", "wrong")
+    expect(notes).to_have_count(1)
+    follow(page, "See my score")  # Playwright says no to the page's question.
+    press(page, "Check part 2")
+    expect(notes).to_have_count(0)
+    follow(page, "See my score")
+    expect(page.get_by_text("2 of 4 points so far")).to_be_visible()
+
+
 def test_an_answer_that_came_too_late_is_sent_again_after_extra_time(page, site, course, clock):
     student, test = course.student(), course.assign(FIXED, kind="test", minutes="10")
     become(page, student, site)

@@ -71,6 +71,10 @@ def test_fixing_numbers_warns_when_a_mistake_then_equals_the_key(course):
     live = words(course.teacher.post(editor, given=given, headers=HTMX))
     assert "the mistake mean-of-rates cannot be told from the key" in live
     assert "Key: 1/5 = 0.2000" in live
+    equal = given.replace("60", "20")
+    assert "mean-of-rates cannot be told" in words(
+        course.teacher.post(editor, given=equal, headers=HTMX)
+    )
     refused = course.teacher.post(editor, given=given.replace("12", "61"), act="save")
     assert (refused.status_code, "61]" in refused.text) == (422, True)
 

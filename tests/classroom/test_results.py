@@ -196,3 +196,12 @@ def test_the_same_wrong_choice_in_two_questions_is_two_mistakes(course):
         course.student(f"Student {at}").post(f"{homework.work}/{at}", ["False"])
     page = words(course.teacher.get(f"{homework.path}/results"))
     assert all(f"Answered False in problem {at} 1 student" in page for at in (1, 2))
+
+
+def test_a_follow_up_asks_an_own_question_once(course, store):
+    two = WRITTEN.replace("wrong = [", 'wrong = [{ answer = "6", mistake = "Counted splits" }, ')
+    homework, student = course.assign(two), course.student()
+    for text in ("6", "12"):
+        student.post(f"{homework.work}/1", [text])
+    page = course.teacher.post(f"{homework.path}/results")
+    assert "1 problem, 1 point" in words(page)

@@ -126,3 +126,12 @@ def test_an_answer_that_comes_too_late_is_shown_to_the_instructor(course, studen
         assert student.post(f"{paper}/2", ["7"], headers=JSON).status_code == 409
     assert words(course.teacher.get(test.about(student))).count("“7” arrived too late") == 1
     assert test.grade(student) == "0 of 6"
+
+
+def test_extra_minutes_that_do_not_reach_the_present_say_so(course, student, test, clock):
+    test.start(student)
+    clock.advance(minutes=80)
+    too_few = course.teacher.post(test.about(student), act="extend", extra_minutes="10")
+    assert "their time ran out 20 minutes ago" in words(too_few)
+    enough = course.teacher.post(test.about(student), act="extend", extra_minutes="40")
+    assert "ran out" not in words(enough)

@@ -53,3 +53,10 @@ def test_numbers_that_hide_the_main_mistake_get_a_warning():
 def test_an_error_names_its_place(text, message):
     with pytest.raises(InputError, match=message):
         read_set(text)
+
+
+@pytest.mark.parametrize("number", ["2e999999999999999999", "1e-999999999"])
+def test_a_number_with_an_enormous_exponent_is_refused(number):
+    given = f"{{ sizes = [20, {number}], errors = [2, 8] }}"
+    with pytest.raises(InputError, match="too large or too small"):
+        read_set(f'title = "T"\n[[problem]]\nfamily = "pooled-error"\ngiven = {given}')

@@ -149,3 +149,9 @@ def test_only_visitors_who_never_come_back_are_forgotten(app, store, clock):
     sweep(store)
     assert len(rows(store, "people")) == 1
     assert "Right first time" in words(regular.get("/progress"))
+
+
+def test_one_right_part_of_two_is_half_an_attempt(user, store):
+    user.post(PAGE, RIGHT[:1], act="1")
+    assert rows(store, "attempts")[0].mastery == 0.5
+    assert "Partly right" in words(user.get("/progress"))

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 from fsrs import Card, Rating, Scheduler
 
-from tests.using import path_of, pooled_rate, words
+from tests.using import outcomes, path_of, pooled_rate, words
 
 PAGE = "/practice/pooled-error/3"
 # Seeds whose prompts show counts, so that the test can work out the answer.
@@ -18,7 +18,12 @@ def answer_rightly(user):
 
     def answer():
         path, text = next(usable)
-        assert 'data-outcome="correct"' in user.post(path, [pooled_rate(text)]).text
+        sizes = [
+            int(each)
+            for each in re.search(r"Records in the fold ((?:\d+ )+)\d+ leaves", text)[1].split()
+        ]
+        training = sum(sizes) - sizes[int(re.search(r"scored on fold (\d+)", text)[1]) - 1]
+        assert outcomes(user.post(path, [pooled_rate(text), training])) == ["correct"] * 2
 
     return answer
 

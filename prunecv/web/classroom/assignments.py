@@ -125,6 +125,7 @@ def assignment(class_id: int, assignment_id: int) -> ResponseReturnValue:
                     said = "It is closed, and its solutions are released."
                 case "up" | "down" | "remove" as wanted if row:
                     problems.rearrange(edit, row, {"up": -1, "down": 1}.get(wanted))
+                    onward += "#problems" if wanted == "remove" else f"#problem-{row.id}"
                 case "delete":
                     if (
                         assignments.is_started(edit.connection, g.assignment)

@@ -105,6 +105,8 @@ def _editor(kind: str, saved: Problem | None) -> ResponseReturnValue:
     seed = secrets.randbelow(10**9) if seed is None else seed % 10**9
     if pressed() in ("draw", "free"):
         fields["given"] = ""
+    with who.store().read() as connection:
+        started = assignments.is_started(connection, g.assignment)
     problem, refusal = None, ""
     try:
         problem = _read(fields, kind) if sent or saved else None
@@ -116,7 +118,10 @@ def _editor(kind: str, saved: Problem | None) -> ResponseReturnValue:
                 problems.update(edit, g.problem, problem) if saved else problems.append(
                     edit, g.assignment.id, [problem]
                 )
-            flash(" ".join(["The problem is saved.", *warnings_for(problem)[:3]]))
+            kept = ["Those who have opened it keep the old key until you re-mark."] * bool(
+                saved and started
+            )
+            flash(" ".join(["The problem is saved.", *kept, *warnings_for(problem)[:3]]))
             return redirect(url_for(".assignment"), 303)
     except InputError as error:
         refusal = (
@@ -134,8 +139,6 @@ def _editor(kind: str, saved: Problem | None) -> ResponseReturnValue:
     }
     if is_htmx():
         return render_template("assignments/preview.html", fault=refusal, **page)
-    with who.store().read() as connection:
-        started = assignments.is_started(connection, g.assignment)
     family = saved.family if saved and saved.family is not OWN else None
     return form_page(
         "assignments/problem.html",

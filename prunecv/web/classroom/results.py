@@ -1,5 +1,8 @@
 """Results: the gradebook, what the class misunderstands, one student's work, and re-marking."""
 
+from datetime import timedelta
+from math import ceil
+
 from flask import Response, flash, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -91,6 +94,18 @@ def results(class_id: int, assignment_id: int) -> ResponseReturnValue:
     return form_page("results/assignment.html", on_post(act), book=book, made=made)
 
 
+def _say_if_still_over(paper_id: int) -> None:
+    with who.store().read() as connection:
+        paper, now = find(connection, tables.papers, id=paper_id), who.store().now()
+    if paper and paper.ends_at <= now:
+        gap = counted(ceil((now - paper.ends_at) / timedelta(minutes=1)), "minute")
+        flash(
+            f"Even so, their time ran out {gap} ago. To let them go on, add that to their extra "
+            "minutes, with the time that you want them to have now.",
+            "problem",
+        )
+
+
 @blueprint.route(ASSIGNMENT + STUDENT, methods=GET_AND_POST)
 @allow(teacher)
 def work(class_id: int, assignment_id: int, student_id: int) -> ResponseReturnValue:
@@ -121,6 +136,8 @@ def work(class_id: int, assignment_id: int, student_id: int) -> ResponseReturnVa
             else:
                 raise InputError("Choose a problem.")
         flash("The extension is saved." if pressed() == "extend" else "The grade is updated.")
+        if pressed() == "extend" and paper and paper.kind == "test" and not paper.finished_at:
+            _say_if_still_over(paper.id)
         return here()
 
     return form_page(

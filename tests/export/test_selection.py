@@ -75,7 +75,7 @@ def test_a_control_character_cannot_break_a_file():
 
 
 def test_a_short_text_that_makes_a_huge_table_is_refused():
-    table = "|a" * 40 + "\n" + "|-" * 40 + "\n" + "a\n" * 100
+    table = "|a" * 40 + "\n" + "|-" * 40 + "\n" + ("|a" * 40 + "\n") * 50
     own = f"[[problem]]\nquestion = {{ prompt = '''{table}''', answer = 1 }}"
     with pytest.raises(InputError, match="a long problem counts as several"):
         write(problem_set(own), Order("moodle"), Limits(10, 10))

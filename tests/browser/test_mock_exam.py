@@ -86,6 +86,17 @@ def test_a_choice_made_while_the_server_is_down_is_saved_when_it_is_back(page, t
         expect(choice(page, 0)).to_be_checked()
 
 
+def test_a_reply_that_ends_after_its_headers_does_not_count_as_saved(page, address):
+    start(page, address)
+    page.route(page.url, lambda route: route.fulfill(status=200, body=""), times=1)
+    choice(page, 2).check()
+    expect(page.locator("#saving")).to_contain_text("Not saved yet")
+    expect_saved(page)
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    expect(choice(page, 2)).to_be_checked()
+
+
 def test_an_exam_works_without_scripts(new_page, address):
     page = new_page(java_script_enabled=False)
     start(page, address)

@@ -1,6 +1,7 @@
 """Real servers are killed while answers are coming in."""
 
 import asyncio
+from contextlib import suppress
 from itertools import count
 from random import Random
 
@@ -82,20 +83,30 @@ def test_a_test_goes_on_when_one_of_two_servers_behind_nginx_is_killed(postgres,
     proxied = ("--public-url", "https://127.0.0.1", "--trusted-proxy", "127.0.0.1")
     cohort = Cohort(store := open_store(settings), 6)
     test, saved, served_by = cohort.assign(questions(10), kind="test", minutes=50), [], set()
+    # Everyone is between starting and handing in when the server dies.
+    everyone = asyncio.Barrier(len(cohort.names))
+
+    async def save(student, position):
+        """As the page's script does, sends again after a 502 or a reply that is cut short."""
+        for _ in range(5):
+            with suppress(*DROPPED):
+                if (reply := await student.save(position, str(position))).status != 502:
+                    return reply
+        pytest.fail("The other server did not take over.")
 
     async def sit(address, name, mortal):
         student = Student(address, name, trusting())
         await student.sign_in()
         await student.start(test)
+        await everyone.wait()
         for position in range(1, 11):
-            # nginx does not send a POST again if its server dies with it. The page's script does.
-            while (reply := await student.save(position, str(position))).status == 502:
-                pass
+            reply = await save(student, position)
             assert 40 * 60 < reply.json["seconds_left"] < 50 * 60
             served_by.add(reply.headers["x-upstream"])
             saved.append((name, position, 1, str(position)))
             if len(saved) == 25:
                 mortal.kill()
+        await everyone.wait()
         assert (await student.post(f"{student.paper}/end")).status == 303
         assert "Your answers are handed in" in (await student.get(f"/work/{test}")).text
 

@@ -26,8 +26,11 @@
     }
   }
 
+  // A tab that was slow to load reads the server's clock too early. So a stamp also comes after
+  // every one that is waiting, or that another tab has reported.
   function remember(name, value) {
-    lastStamp = Math.max(lastStamp + 1, Math.round(Date.now() + serverLead));
+    const stamps = [lastStamp, ...[...waiting().values()].map((text) => JSON.parse(text).stamp)];
+    lastStamp = Math.max(Math.max(...stamps) + 1, Math.round(Date.now() + serverLead));
     const key = `${prefix}${position}:${name}`;
     const change = JSON.stringify({ position, name, value, stamp: lastStamp });
     try {
@@ -55,9 +58,14 @@
     }
   }
 
-  // The page shows what the server holds, except where a newer change is waiting.
+  // For each field, the stamp of its newest acknowledged change: replies can arrive out of order.
+  const newest = new Map();
+
+  // The page shows what the server holds, except where a newer change is waiting or acknowledged.
   // Another tab's news can arrive before its removal of the `acknowledged` change does.
   function showSaved(at, saved, acknowledged) {
+    const { name: changed, stamp } = JSON.parse(acknowledged);
+    lastStamp = Math.max(lastStamp, stamp);
     deadline = Date.now() + 1000 * saved.seconds_left;
     const answered = Object.values(saved.parts).some((part) => part.typed);
     const marker = form.querySelector(`[data-question="${at}"]`);
@@ -66,7 +74,10 @@
     marker.querySelector(".state").textContent =
       (answered ? ", answered" : "") + (saved.flagged ? ", flagged" : "");
     if (at !== position) return;
-    const settled = (name) => [undefined, acknowledged].includes(waiting().get(`${prefix}${at}:${name}`));
+    newest.set(changed, Math.max(stamp, newest.get(changed) ?? 0));
+    const settled = (name) =>
+      stamp >= (newest.get(name) ?? 0) &&
+      [undefined, acknowledged].includes(waiting().get(`${prefix}${at}:${name}`));
     for (const [number, { typed, note }] of Object.entries(saved.parts)) {
       if (!settled(`part-${number}`)) continue;
       display(`part-${number}`, typed);
@@ -115,7 +126,7 @@
       if (!reply.ok) throw new Error(reply.statusText);
       const saved = await reply.json();
       forget(key, text);
-      showSaved(change.position, saved);
+      showSaved(change.position, saved, text);
       otherTabs.postMessage([change.position, saved, text]);
       if (!waiting().size) say("Saved");
     }

@@ -57,6 +57,37 @@ def test_a_second_tab_follows_the_first(page, address):
     expect(choice(page, 4)).to_be_checked()
 
 
+def test_a_later_choice_wins_in_a_tab_that_was_slow_to_load(page, address):
+    start(page, address)
+    other = page.context.new_page()
+    other.goto(page.url)
+    # A page that takes a minute to load puts the server's clock a minute too early.
+    other.evaluate("() => { const now = Date.now; Date.now = () => now() - 60_000; }")
+    choice(page, 1).check()
+    expect(choice(other, 1)).to_be_checked()
+    choice(other, 4).click()
+    expect(choice(page, 4)).to_be_checked()
+
+
+def test_a_later_choice_wins_over_one_that_another_tab_has_in_flight(page, address):
+    start(page, address)
+    other, held = page.context.new_page(), []
+    other.goto(page.url)
+    other.evaluate("() => { const now = Date.now; Date.now = () => now() - 60_000; }")
+    page.route(page.url, lambda route: held.append((route, route.fetch())), times=1)
+    choice(page, 1).check()
+    while not held:
+        page.wait_for_timeout(20)
+    other.wait_for_function("localStorage.length === 1")
+    choice(other, 4).click()
+    expect_saved(other)
+    held[0][0].fulfill(response=held[0][1])
+    expect_saved(page)
+    other.reload()
+    expect(choice(other, 4)).to_be_checked()
+    expect(choice(page, 4)).to_be_checked()
+
+
 def test_a_choice_made_offline_is_saved_even_after_the_tab_was_closed(page, address):
     start(page, address)
     context, question = page.context, page.url

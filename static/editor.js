@@ -23,10 +23,16 @@ document.addEventListener("paste", (event) => {
   htmx.ajax("post", form.getAttribute("action"), { source: form, values });
 });
 
+// A drag is paced here, because htmx's `throttle` would drop its last movement.
+let pacing;
+
 document.addEventListener("input", ({ target }) => {
   if (target.id === "slider") {
     document.getElementById(target.dataset.for).value = target.value;
-    htmx.trigger(target, "slide");
+    pacing ??= setTimeout(() => {
+      pacing = undefined;
+      htmx.trigger(target, "slide");
+    }, 80);
   }
   showOptions();
 }, true);

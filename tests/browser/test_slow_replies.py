@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 FOLDS = "/calculators/folds"
@@ -71,3 +72,21 @@ def test_a_table_too_long_for_a_link_outlives_a_reload(page):
     expect(page.locator(".answer-card h2")).to_have_text("Selected: 60 leaves")
     page.reload()
     expect(page.locator(".answer-card h2")).to_have_text("Selected: 60 leaves")
+
+
+@pytest.mark.parametrize(
+    ("path", "slider", "result"),
+    [
+        ("/calculators/subtrees", "#slider", ".answer-card h2"),
+        ("/lab/carseats", "#stop", "#pruned .caption"),
+    ],
+)
+def test_a_flicked_slider_gives_the_result_for_where_it_stops(page, path, slider, result):
+    page.goto(path)
+    page.locator(slider).evaluate("""slider => {
+        for (const value of [0, slider.max]) {
+            slider.value = value;
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+        }
+    }""")
+    expect(page.locator(result)).to_contain_text(": 1 leaf")

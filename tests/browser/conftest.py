@@ -15,8 +15,9 @@ def site(app):
         yield address
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright holds the thread's event loop while open, and the fault tests need that loop."""
     with chromium() as browser:
         yield browser
 

@@ -26,11 +26,13 @@
     }
   }
 
+  const waitingChanges = () => [...waiting().values()].map((text) => JSON.parse(text));
+
   // A tab that was slow to load reads the server's clock too early. So a stamp also comes after
   // every one that is waiting, or that another tab has reported.
   function remember(name, value) {
-    const stamps = [lastStamp, ...[...waiting().values()].map((text) => JSON.parse(text).stamp)];
-    lastStamp = Math.max(Math.max(...stamps) + 1, Math.round(Date.now() + serverLead));
+    const latest = Math.max(lastStamp, ...waitingChanges().map(({ stamp }) => stamp));
+    lastStamp = Math.max(latest + 1, Math.round(Date.now() + serverLead));
     const key = `${prefix}${position}:${name}`;
     const change = JSON.stringify({ position, name, value, stamp: lastStamp });
     try {
@@ -63,8 +65,8 @@
 
   // The page shows what the server holds, except where a newer change is waiting or acknowledged.
   // Another tab's news can arrive before its removal of the `acknowledged` change does.
-  function showSaved(at, saved, acknowledged) {
-    const { name: changed, stamp } = JSON.parse(acknowledged);
+  function showSaved(saved, acknowledged) {
+    const { position: at, name: changed, stamp } = JSON.parse(acknowledged);
     lastStamp = Math.max(lastStamp, stamp);
     deadline = Date.now() + 1000 * saved.seconds_left;
     const answered = Object.values(saved.parts).some((part) => part.typed);
@@ -109,8 +111,7 @@
   async function sendAll() {
     while (sendable().length) {
       const [[key, text]] = sendable();
-      const change = JSON.parse(text);
-      const reply = await send(change);
+      const reply = await send(JSON.parse(text));
       if (reply.status === 409) {
         const { error, may_reopen: mayReopen } = await reply.json();
         refused.add(text);
@@ -126,8 +127,8 @@
       if (!reply.ok) throw new Error(reply.statusText);
       const saved = await reply.json();
       forget(key, text);
-      showSaved(change.position, saved, text);
-      otherTabs.postMessage([change.position, saved, text]);
+      showSaved(saved, text);
+      otherTabs.postMessage([saved, text]);
       if (!waiting().size) say("Saved");
     }
     if (refused.size) return false;
@@ -178,7 +179,7 @@
     const was = form.elements[name.replace("part", "was")].value;
     if (value && value !== was && !waiting().has(`${prefix}${position}:${name}`)) remember(name, value);
   }
-  for (const change of [...waiting().values()].map((text) => JSON.parse(text))) {
+  for (const change of waitingChanges()) {
     if (change.position === position) display(change.name, change.value);
   }
   if (location.search) history.replaceState(null, "", location.pathname);

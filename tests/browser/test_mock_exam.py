@@ -19,6 +19,19 @@ def choice(page, at):
     return page.get_by_role("radio").nth(at)
 
 
+def second_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    return other
+
+
+def slow_second_tab(page):
+    """A page that takes a minute to load puts the server's clock a minute too early."""
+    other = second_tab(page)
+    other.evaluate("() => { const now = Date.now; Date.now = () => now() - 60_000; }")
+    return other
+
+
 def expect_saved(page):
     expect(page.locator("#saving")).to_have_text("Saved", timeout=20_000)
 
@@ -49,8 +62,7 @@ def test_an_exam_is_sat_by_keyboard_across_a_reload(page, address):
 
 def test_a_second_tab_follows_the_first(page, address):
     start(page, address)
-    other = page.context.new_page()
-    other.goto(page.url)
+    other = second_tab(page)
     choice(page, 1).check()
     expect(choice(other, 1)).to_be_checked()
     choice(other, 4).check()
@@ -59,10 +71,7 @@ def test_a_second_tab_follows_the_first(page, address):
 
 def test_a_later_choice_wins_in_a_tab_that_was_slow_to_load(page, address):
     start(page, address)
-    other = page.context.new_page()
-    other.goto(page.url)
-    # A page that takes a minute to load puts the server's clock a minute too early.
-    other.evaluate("() => { const now = Date.now; Date.now = () => now() - 60_000; }")
+    other = slow_second_tab(page)
     choice(page, 1).check()
     expect(choice(other, 1)).to_be_checked()
     choice(other, 4).click()
@@ -71,9 +80,7 @@ def test_a_later_choice_wins_in_a_tab_that_was_slow_to_load(page, address):
 
 def test_a_later_choice_wins_over_one_that_another_tab_has_in_flight(page, address):
     start(page, address)
-    other, held = page.context.new_page(), []
-    other.goto(page.url)
-    other.evaluate("() => { const now = Date.now; Date.now = () => now() - 60_000; }")
+    other, held = slow_second_tab(page), []
     page.route(page.url, lambda route: held.append((route, route.fetch())), times=1)
     choice(page, 1).check()
     while not held:

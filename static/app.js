@@ -151,3 +151,15 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     }
   }));
 });
+
+// A dragged slider fires `slide` at most every 80 ms. htmx's `throttle` would drop its last movement.
+const sliding = new Set();
+
+document.addEventListener("input", ({ target }) => {
+  if (target.type !== "range" || sliding.has(target)) return;
+  sliding.add(target);
+  setTimeout(() => {
+    sliding.delete(target);
+    htmx.trigger(target, "slide");
+  }, 80);
+});

@@ -23,17 +23,8 @@ document.addEventListener("paste", (event) => {
   htmx.ajax("post", form.getAttribute("action"), { source: form, values });
 });
 
-// A drag is paced here, because htmx's `throttle` would drop its last movement.
-let pacing;
-
 document.addEventListener("input", ({ target }) => {
-  if (target.id === "slider") {
-    document.getElementById(target.dataset.for).value = target.value;
-    pacing ??= setTimeout(() => {
-      pacing = undefined;
-      htmx.trigger(target, "slide");
-    }, 80);
-  }
+  if (target.id === "slider") document.getElementById(target.dataset.for).value = target.value;
   showOptions();
 }, true);
 

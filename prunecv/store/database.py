@@ -21,15 +21,19 @@ from sqlalchemy import (
     exc,
     make_url,
     select,
+    text,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
 from prunecv.reading.errors import InputError
 from prunecv.store import tables
+from prunecv.store.prebuilt import Prebuilt
 
 FILE_NAME = "prunecv.sqlite3"
 WAIT_SECONDS = 15
 _TRUSTED_SECONDS = 0.2
+# SQLite cannot wait for the lock when a transaction that has read starts to write.
+_BEGIN, _BEGIN_IMMEDIATE = Prebuilt(text("BEGIN")), Prebuilt(text("BEGIN IMMEDIATE"))
 
 Record = Row[*tuple[Any, ...]]
 # A full disk, a lost connection or a wait that ran out: nothing was saved, and a retry may work.
@@ -58,8 +62,7 @@ class Store:
         PostgreSQL runs writers side by side, so each locks the row that its decision rests on.
         """
         with self._turn, self.engine.begin() as connection:
-            # SQLite cannot wait for the lock when a transaction that has read starts to write.
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else "BEGIN")
+            (_BEGIN_IMMEDIATE if self.file else _BEGIN).run(connection)
             yield connection
 
     def secret_key(self) -> str:
@@ -160,7 +163,13 @@ def _sqlite(url: URL, file: Path) -> Engine:
 
 
 def _postgresql(url: URL) -> Engine:
-    arguments = {"autocommit": True, "connect_timeout": 5, "tcp_user_timeout": WAIT_SECONDS * 1000}
+    arguments = {
+        "autocommit": True,
+        "connect_timeout": 5,
+        "tcp_user_timeout": WAIT_SECONDS * 1000,
+        # If psycopg prepared statements of its own, a rollback would make it drop `Prebuilt`'s too.
+        "prepare_threshold": None,
+    }
     try:
         # One for each of the server's threads. Any beyond the pool is closed after each use.
         pool = {"pool_size": 12, "max_overflow": 3}

@@ -12,6 +12,7 @@ from prunecv.exercises.marking import Outcome, Verdict
 from prunecv.exercises.model import Mistake
 from prunecv.store import tables
 from prunecv.store.database import Record, add
+from prunecv.store.prebuilt import Prebuilt
 from prunecv.study.freezing import Frozen
 
 # Longer than any option, and than any number that can be read.
@@ -72,12 +73,15 @@ ANSWERS = select(_answers).order_by(*_answers.primary_key)
 WITH_EXERCISE = select(tables.attempts, *tables.exercises.c["given", "parts", "shown"]).join(
     tables.exercises
 )
-_OF_ATTEMPT = ANSWERS.where(_answers.c.attempt_id == bindparam("id"))
-_INSERT = _answers.insert()
-_REPLACE = _answers.update().where(
-    *(key == bindparam(f"its_{key.name}") for key in _answers.primary_key)
+_OF_ATTEMPT = Prebuilt(ANSWERS.where(_answers.c.attempt_id == bindparam("id")))
+_INSERT = Prebuilt(_answers.insert())
+_REPLACE = Prebuilt(
+    _answers.update().where(*(key == bindparam(f"its_{key.name}") for key in _answers.primary_key)),
+    sets=[column.name for column in _answers.c if not column.primary_key],
 )
-_SCORE = tables.attempts.update().where(tables.attempts.c.id == bindparam("its_id"))
+_SCORE = Prebuilt(
+    tables.attempts.update().where(tables.attempts.c.id == bindparam("its_id")), sets=["score"]
+)
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ def start(connection: Connection, frozen: Frozen, **columns: object) -> int:
 
 
 def answers_to(connection: Connection, attempt_id: int) -> list[Answer]:
-    return [Answer(*row) for row in connection.execute(_OF_ATTEMPT, {"id": attempt_id})]
+    return [Answer(*row) for row in _OF_ATTEMPT.run(connection, id=attempt_id)]
 
 
 def load(connection: Connection, *conditions: Any) -> list[Stored]:
@@ -127,10 +131,10 @@ def save(connection: Connection, before: Sequence[Answer], after: Sequence[Answe
     for answer in after:
         old = known.get((answer.part, answer.number))
         if old is None:
-            connection.execute(_INSERT, vars(answer))
+            _INSERT.run(connection, **vars(answer))
         elif old != answer:
             keys = {f"its_{key.name}": getattr(answer, key.name) for key in _answers.primary_key}
-            connection.execute(_REPLACE, vars(answer) | keys)
+            _REPLACE.run(connection, **vars(answer), **keys)
 
 
 def score_of(answers: Iterable[Answer], parts: int) -> float:
@@ -151,4 +155,4 @@ def save_scored(
         for answers in (before, after)
     )
     if new != old:
-        connection.execute(_SCORE, {"its_id": after[0].attempt_id, "score": new})
+        _SCORE.run(connection, its_id=after[0].attempt_id, score=new)

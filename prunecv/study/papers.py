@@ -17,6 +17,7 @@ from prunecv.exercises.model import Part
 from prunecv.reading.errors import InputError
 from prunecv.store import tables
 from prunecv.store.database import Record, Store, change, lock
+from prunecv.store.prebuilt import Prebuilt
 from prunecv.study import attempts
 from prunecv.study.attempts import Answer
 from prunecv.study.freezing import Frozen, freeze, thaw_parts
@@ -96,18 +97,15 @@ _QUESTION = (
     # Whatever was locked is read again after a wait, so a re-marking is never missed.
     .with_for_update(key_share=True)
 )
+_THE_PAPER = _papers.c.id == bindparam("paper")
+_THE_HOMEWORK = (_papers.c.assignment_id == bindparam("homework")) & (_papers.c.kind == "homework")
 _QUESTIONS = {
-    frozenset({"position", "paper", "person"}): _QUESTION.where(
-        _papers.c.id == bindparam("paper"), _papers.c.person_id == bindparam("person")
-    ),
-    frozenset({"position", "paper", "token"}): _QUESTION.where(
-        _papers.c.id == bindparam("paper"), _papers.c.person_id == TOKEN_HOLDER
-    ),
-    frozenset({"position", "homework", "token"}): _QUESTION.where(
-        _papers.c.assignment_id == bindparam("homework"),
-        _papers.c.kind == "homework",
-        _papers.c.person_id == TOKEN_HOLDER,
-    ),
+    frozenset({"position", *names}): Prebuilt(_QUESTION.where(paper, _papers.c.person_id == owner))
+    for names, paper, owner in (
+        (("paper", "person"), _THE_PAPER, bindparam("person")),
+        (("paper", "token"), _THE_PAPER, TOKEN_HOLDER),
+        (("homework", "token"), _THE_HOMEWORK, TOKEN_HOLDER),
+    )
 }
 
 
@@ -119,9 +117,10 @@ def open_question(
     The paper must be a `person`'s, or that of whoever is signed in with the digest `token`.
     Their paper can also be named by its `homework`. The row has the paper's terms too.
     """
-    row = connection.execute(_QUESTIONS[frozenset(where)], {"now": now, **where}).first()
-    if row is None:
+    rows = _QUESTIONS[frozenset(where)].run(connection, now=now, **where)
+    if not rows:
         raise MissingError
+    (row,) = rows
     if is_over(row, now):
         raise ClosedError("It has been handed in." if row.finished_at else "The time is up.")
     parts = thaw_parts(row.family, row.given, row.parts)

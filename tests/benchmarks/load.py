@@ -138,7 +138,7 @@ async def lecture_hall(cohort, server, hello):
     return (
         are_equal
         and not any(phase.faults for phase in phases.values())
-        and ratios[0] >= LEAST_TIMES_HELLO
+        and min(ratios) >= LEAST_TIMES_HELLO
         and peak_megabytes(server) < MOST_MEGABYTES
     )
 

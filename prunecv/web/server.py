@@ -62,6 +62,17 @@ class _Lanes(ThreadedTaskDispatcher):
             super().add_task(task)
 
 
+def _accept_all(listener: Any, sockets: dict[int, Any]) -> None:
+    """Waitress lets in one connection a turn, and a busy server takes few turns a second.
+
+    An answer on a new connection would wait in that line, and could miss the end of a test.
+    """
+    before = -1
+    while before < len(sockets) < listener.adj.connection_limit:
+        before = len(sockets)
+        BaseWSGIServer.handle_accept(listener)
+
+
 def _run(sockets: dict[int, Any], threads: _Lanes) -> None:
     """Each turn looks at every connection. With work queued, fewer turns leave more time for it."""
     try:
@@ -104,6 +115,7 @@ def listen(app: Flask, settings: Settings) -> tuple[Callable[[], None], str]:
     listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
     for each in listeners:
         each.channel_class = _Channel
+        each.handle_accept = partial(_accept_all, each, sockets)  # type: ignore[method-assign]
     port = int(listeners[0].getsockname()[1])
     return partial(_run, sockets, threads), settings.local_url(port)
 

@@ -19,12 +19,15 @@ from prunecv.exercises.catalogue import families
 from prunecv.exercises.sets import Problem
 from prunecv.settings import Settings
 from prunecv.store.upgrade import open_store
+from prunecv.study.papers import GRACE
 from tests.browser.harness import ROOT, Server, serving
 from tests.cohort import DROPPED, Cohort, Student
 from tests.databases import running_postgres
 from tests.using import HTMX
 
 STUDENTS, ROUNDS, EACH_ROUND = 300, 5, 4
+# These thought for so long that their connections closed, and answer while the rest are busy.
+RETURNING = 100
 LEAST_TIMES_HELLO, MOST_MEGABYTES, PATIENCE_SECONDS = 0.10, 250, 60
 # Each starts with a part that takes a number.
 FAMILIES = ("pooled-error", "pooled-vs-mean", "one-se-rule", "node-impurity", "regression-cv")
@@ -121,6 +124,12 @@ async def lecture_hall(cohort, server, hello):
         await phases["hello-world"].run(greeters, greet, 6 * EACH_ROUND)
         await phases["test answers"].run(students, save, EACH_ROUND)
         await phases["homework answers"].run(students, check, EACH_ROUND // 2)
+    crowd = asyncio.create_task(Phase().run(students[RETURNING:], save, 4 * EACH_ROUND))
+    await asyncio.sleep(0.5)
+    for student in students[:RETURNING]:
+        student.close()
+    returning = await Phase().run(students[:RETURNING], save)
+    phases |= {"answers on new connections": returning, "the others meanwhile": await crowd}
     for name, phase in phases.items():
         print(f"  {name}: {phase}")
     ratios = [
@@ -138,6 +147,7 @@ async def lecture_hall(cohort, server, hello):
     return (
         are_equal
         and not any(phase.faults for phase in phases.values())
+        and max(returning.waits) < GRACE.total_seconds()
         and min(ratios) >= LEAST_TIMES_HELLO
         and peak_megabytes(server) < MOST_MEGABYTES
     )

@@ -1,5 +1,9 @@
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from subprocess import PIPE, Popen
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from tests.browser.harness import ROOT, Server
@@ -28,6 +32,30 @@ run, address = listen(app, Settings(port=0))
 print(address, flush=True)
 run()
 """
+# It takes one turn of its loop when told to, and says how many connections it then has.
+ONE_TURN = f"""
+import sys; sys.path.insert(0, {str(ROOT)!r})
+import flask
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from prunecv.settings import Settings
+from prunecv.web.server import listen
+run, address = listen(flask.Flask("idle"), Settings(port=0))
+sockets = run.args[0]
+print(address, flush=True)
+input()
+wasyncore.loop(timeout=30, map=sockets, count=1)
+print(sum(isinstance(each, HTTPChannel) for each in sockets.values()))
+"""
+
+
+def test_one_turn_lets_in_every_connection_that_is_waiting():
+    command = (sys.executable, "-c", ONE_TURN)
+    with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as server, ExitStack() as clients:
+        address = urlsplit(server.stdout.readline().strip())
+        for _ in range(20):
+            clients.enter_context(socket.create_connection((address.hostname, address.port)))
+        assert server.communicate("\n")[0] == "20\n"
 
 
 def test_an_answer_is_served_while_every_page_thread_is_busy(tmp_path):

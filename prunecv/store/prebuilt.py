@@ -1,7 +1,7 @@
 """Statements that are compiled once and handed straight to the driver.
 
-Saving an answer takes five of them. Through SQLAlchemy and psycopg's cursor, each lets go of the
-interpreter several times, and a lecture hall's threads spend longer changing places than working.
+Saving an answer takes several. Through SQLAlchemy and psycopg's cursor, they make a save on
+PostgreSQL cost the server about half as much time again.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -5,11 +6,9 @@ import psycopg
 import pytest
 from sqlalchemy import bindparam, exc, select, text
 
-from prunecv.settings import Settings
 from prunecv.store import tables
 from prunecv.store.database import UNAVAILABLE, find
 from prunecv.store.prebuilt import Prebuilt
-from prunecv.store.upgrade import open_store
 
 classes = tables.classes
 ADD = Prebuilt(classes.insert())
@@ -17,6 +16,7 @@ RENAME = Prebuilt(classes.update().where(classes.c.id == bindparam("its_id")), s
 IN_UTC = Prebuilt(select(classes).where(classes.c.time_zone == "UTC").order_by(classes.c.id))
 EVENING = datetime(2027, 3, 15, 23, 59, 1, 250, tzinfo=ZoneInfo("America/Chicago"))
 IN_LONDON = datetime(2027, 3, 16, 4, 59, 1, 250, tzinfo=UTC)
+on_postgresql = pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
 
 
 def add_class(store, number, title="A", **more):
@@ -30,13 +30,14 @@ def titles(store):
         return [row.title for row in IN_UTC.run(connection)]
 
 
-@pytest.fixture
-def on_postgresql(postgres, tmp_path):
-    url = postgres.new_database()
-    store = open_store(Settings(data_dir=tmp_path, database_url=url))
-    with psycopg.connect(url, autocommit=True) as other:
-        yield store, other
-    store.close()
+@contextmanager
+def failing_write(store, error, match=None):
+    """The write must raise, and leave nothing behind and a store that still works."""
+    add_class(store, 1)
+    with pytest.raises(error, match=match), store.write() as connection:
+        yield connection
+    add_class(store, 2, "D")
+    assert titles(store) == ["A", "D"]
 
 
 @pytest.mark.both_databases
@@ -64,49 +65,29 @@ def test_an_update_sets_only_its_columns_and_a_nul_is_replaced(store):
 
 @pytest.mark.both_databases
 def test_a_refused_statement_raises_undoes_its_transaction_and_still_runs_afterwards(store):
-    add_class(store, 1)
-
-    def write():
-        with store.write() as connection:
-            RENAME.run(connection, its_id=1, title="B")
-            for _ in range(10):  # Often enough for psycopg to prepare it, if it were allowed to.
-                find(connection, classes, id=1)
-            RENAME.run(connection, its_id=1, title=None)
-
-    with pytest.raises(exc.IntegrityError):
-        write()
-    add_class(store, 2, "C")
-    assert titles(store) == ["A", "C"]
+    with failing_write(store, exc.IntegrityError) as connection:
+        RENAME.run(connection, its_id=1, title="B")
+        for _ in range(10):  # Often enough for psycopg to prepare it, if it were allowed to.
+            find(connection, classes, id=1)
+        RENAME.run(connection, its_id=1, title=None)
 
 
-def test_a_connection_lost_between_statements_is_unavailable_and_then_replaced(on_postgresql):
-    store, other = on_postgresql
-    add_class(store, 1)
-
-    def write():
-        with store.write() as connection:
-            RENAME.run(connection, its_id=1, title="B")
-            backend = connection.scalar(text("SELECT pg_backend_pid()"))
+@on_postgresql
+def test_a_connection_lost_between_statements_is_unavailable_and_then_replaced(store, settings):
+    with failing_write(store, UNAVAILABLE) as connection:
+        RENAME.run(connection, its_id=1, title="B")
+        backend = connection.scalar(text("SELECT pg_backend_pid()"))
+        with psycopg.connect(settings.database_url) as other:
             other.execute("SELECT pg_terminate_backend(%s, 10000)", [backend])
-            RENAME.run(connection, its_id=1, title="C")
-
-    with pytest.raises(UNAVAILABLE):
-        write()
-    add_class(store, 2, "D")
-    assert titles(store) == ["A", "D"]
+        RENAME.run(connection, its_id=1, title="C")
 
 
-def test_a_wait_that_runs_out_is_unavailable(on_postgresql):
-    store, other = on_postgresql
-    add_class(store, 1)
-
-    def write():
-        with store.write() as connection:
-            connection.execute(text("SET LOCAL lock_timeout = '10ms'"))
-            RENAME.run(connection, its_id=1, title="B")
-
-    with other.transaction():
+@on_postgresql
+def test_a_wait_that_runs_out_is_unavailable(store, settings):
+    with (
+        failing_write(store, UNAVAILABLE, match="lock timeout") as connection,
+        psycopg.connect(settings.database_url) as other,
+    ):
         other.execute("LOCK TABLE classes")
-        with pytest.raises(UNAVAILABLE, match="lock timeout"):
-            write()
-    assert titles(store) == ["A"]
+        connection.execute(text("SET LOCAL lock_timeout = '10ms'"))
+        RENAME.run(connection, its_id=1, title="B")

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, Response, abort, flash, g, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 
 from prunecv.classroom import hand_marking, own_work, remark_requests
 from prunecv.classroom.hand_marking import Marking
@@ -12,6 +11,7 @@ from prunecv.questions.model import HandInPart
 from prunecv.store.database import Record
 from prunecv.web import closed_book, who
 from prunecv.web.access import allow
+from prunecv.web.downloads import attachment
 from prunecv.web.forms import ID, form_page, on_post, read_form, uploaded
 from prunecv.web.rules import signed_in
 from prunecv.work import files, papers
@@ -55,12 +55,7 @@ def download(attempt_id: int, file_id: int, name: str = "") -> Response:
     """As an attachment that can run nothing. `name` replaces the student's own."""
     file = own_work.file_of(who.store(), attempt_id, file_id) or abort(404)
     stem, _, ending = file.row.name.rpartition(".")
-    safe_name = f"{secure_filename(name or stem) or 'hand-in'}.{secure_filename(ending)}"
-    headers = {
-        "Content-Disposition": f'attachment; filename="{safe_name}"',
-        "Content-Security-Policy": "sandbox; default-src 'none'",
-    }
-    return Response(file.data, mimetype=file.media_type, headers=headers)
+    return attachment(file.data, name or stem, ending, file.media_type)
 
 
 def _its_page() -> str:

@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from prunecv.catalogue.families import families
@@ -12,6 +12,7 @@ from prunecv.study.plan import calendar_file, choices, outlook, placement
 from prunecv.study.plan.tasks import Task
 from prunecv.web import who
 from prunecv.web.access import allow, anyone
+from prunecv.web.downloads import attachment
 from prunecv.web.forms import form_page, on_post, pressed, read_form, whole
 from prunecv.web.review import to_drill, todays_list
 
@@ -120,5 +121,4 @@ def calendar() -> ResponseReturnValue:
         url_for(".index", _external=True),
         cache(partial(task_url, external=True)),
     )
-    disposition = {"Content-Disposition": 'attachment; filename="prunecv-plan.ics"'}
-    return Response(file, headers=disposition, mimetype="text/calendar")
+    return attachment(file, "prunecv-plan", "ics", "text/calendar")

@@ -20,6 +20,7 @@ from prunecv.lessons import lesson_for, outline
 from prunecv.study import personal, practice, progress
 from prunecv.web import who
 from prunecv.web.access import allow, anyone
+from prunecv.web.downloads import attachment
 from prunecv.web.forms import ID, whole
 from prunecv.web.review import todays_list
 from prunecv.work import attempts
@@ -77,9 +78,8 @@ def attempt(attempt_id: int) -> ResponseReturnValue:
 @allow(anyone)
 def download() -> Response:
     person = who.person() or abort(404, "Nothing is stored about this browser.")
-    disposition = {"Content-Disposition": 'attachment; filename="prunecv-progress.json"'}
-    return Response(
-        download_of(who.store(), person), headers=disposition, mimetype="application/json"
+    return attachment(
+        download_of(who.store(), person), "prunecv-progress", "json", "application/json"
     )
 
 

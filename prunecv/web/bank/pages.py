@@ -17,7 +17,8 @@ from prunecv.parsing.errors import InputError
 from prunecv.web import slow_lane, who
 from prunecv.web.access import allow
 from prunecv.web.bank.shared import QUESTION, asked_version, blueprint, reader, target
-from prunecv.web.classroom.shared import GET_AND_POST, attachment
+from prunecv.web.classroom.shared import GET_AND_POST
+from prunecv.web.downloads import attachment
 from prunecv.web.exports import export_page
 from prunecv.web.forms import form_page, on_post, pressed, whole
 from prunecv.web.rules import instructor

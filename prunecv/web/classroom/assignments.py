@@ -25,12 +25,12 @@ from prunecv.web.classroom.shared import (
     ASSIGNMENT,
     CLASS,
     GET_AND_POST,
-    attachment,
     blueprint,
     edit_class,
     here,
     read_timed_form,
 )
+from prunecv.web.downloads import attachment
 from prunecv.web.exports import export_page
 from prunecv.web.forms import form_page, on_post, pressed, uploaded, whole
 from prunecv.web.picker import picker

@@ -21,13 +21,13 @@ from prunecv.web.classroom.shared import (
     CLASS,
     GET_AND_POST,
     PROBLEM,
-    attachment,
     blueprint,
     edit_class,
     only_instructors,
     shown_sections,
 )
 from prunecv.web.classroom.student_work import accept_held
+from prunecv.web.downloads import attachment
 from prunecv.web.forms import form_page, on_post, pressed, read_form, whole
 from prunecv.web.rules import staff, teacher
 

@@ -3,9 +3,8 @@
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
-from flask import Blueprint, Response, abort, current_app, g, request
+from flask import Blueprint, abort, current_app, g, request
 from pydantic import BaseModel
-from werkzeug.utils import secure_filename
 
 from prunecv.classroom import assignment_pages, class_pages, windows
 from prunecv.classroom.assistants import Sections
@@ -111,10 +110,3 @@ def read_timed_form(model: type[Model]) -> Model:
     """
     zone = request.form.get("in_zone", "")
     return read_form(model, {"zone": zone if zone in time_zones() else g.klass.time_zone})
-
-
-def attachment(data: bytes, name: str, extension: str, mimetype: str) -> Response:
-    file = f"{secure_filename(name)[:80] or 'prunecv'}.{extension}"
-    return Response(
-        data, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{file}"'}
-    )

@@ -17,7 +17,6 @@ from prunecv.web.classroom.shared import (
     CLASS,
     GET_AND_POST,
     STUDENT,
-    attachment,
     blueprint,
     edit_class,
     full_link,
@@ -25,6 +24,7 @@ from prunecv.web.classroom.shared import (
     only_instructors,
     shown_sections,
 )
+from prunecv.web.downloads import attachment
 from prunecv.web.forms import form_page, on_post, pressed, read_form, whole
 from prunecv.web.rules import staff, teacher
 

@@ -11,9 +11,10 @@ from prunecv.jobs.storage import Job, Status
 from prunecv.lab import InputError
 from prunecv.lab.prediction import model_of
 from prunecv.lab_report.scoring import Scores
+from prunecv.web.downloads import attachment
 from prunecv.web.lab.runs import Run
 from prunecv.web.lab.sources import owner, queue, result_of, sent_file
-from prunecv.web.lab.views import attachment, finished, linked, progress_reply
+from prunecv.web.lab.views import finished, linked, progress_reply
 from prunecv.web.pages import is_htmx
 
 
@@ -52,4 +53,4 @@ def _page(run: Run, status: Status, job: Job | None = None) -> Response:
 def predictions(name: str, job: str) -> Response:
     found = _job(job)
     result: Scores = result_of(found) if found.status.state == "done" else abort(404)
-    return attachment(result.csv, "predictions.csv")
+    return attachment(result.csv, "predictions", "csv", "text/csv")

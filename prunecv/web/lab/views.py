@@ -22,13 +22,13 @@ from prunecv.parsing.numbers import is_number, read_printed
 from prunecv.questions.links import CalculatorLink
 from prunecv.render.files import csv_file, svg_file
 from prunecv.web.calculators import share_link
+from prunecv.web.downloads import attachment
 from prunecv.web.lab import forms
 from prunecv.web.lab.runs import Run
 from prunecv.web.lab.sources import Source, load_source, queue
 from prunecv.web.pages import is_htmx
 
 MOST_CLASSES_WITH_COSTS = 4
-_TYPES = {"csv": "text/csv", "svg": "image/svg+xml", "R": "text/plain"}
 
 
 def _run(source: Source, page: str, fields: forms.Fields) -> Run | None:
@@ -218,14 +218,13 @@ def cancel(name: str, page: str) -> ResponseReturnValue:
 def download(name: str, page: str, file: str) -> Response:
     result = finished(name, page)
     if file == "run.R" and page == "story":
-        return attachment(r_script(result, load_source(name).origin.load()).encode(), file)
+        script = r_script(result, load_source(name).origin.load())
+        return attachment(script, "run", "R", "text/plain")
     files = result.files() if isinstance(result, Finding) else Story(result).files()
     block = files[file][1]() if file in files else None
     if block is None:
         abort(404)
-    return attachment(csv_file(block) if isinstance(block, Sheet) else svg_file(block), file)
-
-
-def attachment(content: bytes, name: str) -> Response:
-    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, mimetype=_TYPES[name.rpartition(".")[2]], headers=disposition)
+    stem = file.rpartition(".")[0]
+    if isinstance(block, Sheet):
+        return attachment(csv_file(block), stem, "csv", "text/csv")
+    return attachment(svg_file(block), stem, "svg", "image/svg+xml")

@@ -17,6 +17,7 @@ from prunecv.lab.columns import (
     categories,
     looked_up,
     read_numbers,
+    with_gaps_like,
 )
 from prunecv.lab.engine.arrays import Floats, Integers
 from prunecv.lab.sentences import listed
@@ -73,6 +74,25 @@ def read_column(name: str, cells: Sequence[str], marks: Marks, lines: Integers) 
     return replace(column, notes=(*column.notes, note))
 
 
+def with_one_kind_of_gap(
+    columns: Sequence[Column], cells: Sequence[Sequence[str]]
+) -> tuple[Column, ...]:
+    """A file's columns. If NA marks a missing number in it, NA is no category's level either."""
+    pairs = list(zip(columns, cells, strict=True))
+    mixed = [
+        not each.doubt and any(level.casefold() in MISSING_WORDS for level in each.levels)
+        for each in columns
+    ]
+    if not any(mixed):
+        return tuple(columns)
+    numbers = ((each, own) for each, own in pairs if each.kind == "number")
+    gaps = {own[row] for each, own in numbers for row in np.flatnonzero(each.missing).tolist()}
+    return tuple(
+        with_gaps_like(each, own, gaps) if is_mixed and gaps & set(each.levels) else each
+        for (each, own), is_mixed in zip(pairs, mixed, strict=True)
+    )
+
+
 def _numbers(name: str, cells: Sequence[str], numbers: dict[str, float], marks: Marks) -> Column:
     """A column of numbers.
 
@@ -113,10 +133,13 @@ def _dates(
         )
         return replace(categories(name, cells, marks), doubt=doubt, offers=_DAY_ORDERS)
     slips = [cell for cell in distinct if cell not in days]
-    if 2 * len(slips) > len(distinct) or (slips and all(len(cell) == 7 for cell in distinct)):
+    may_be_seasons = all(len(cell) == 7 for cell in distinct)
+    if 2 * len(slips) > len(distinct) or (slips and may_be_seasons):
         return None
     if not slips:
-        return Column(name, "number", looked_up(cells, days), is_date=True)
+        as_text = categories(name, cells, marks) if may_be_seasons else None
+        written = as_text and (as_text.written or as_text)
+        return Column(name, "number", looked_up(cells, days), is_date=True, written=written)
     doubt = (
         f"{place(slips[0])} {quoted(slips[0])} is not a date like the others. Mend it, or leave it "
         "blank if the date is missing."

@@ -29,9 +29,11 @@ Kind = Literal[
     "month-first",
 ]
 
-MISSING_WORDS = frozenset({"?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
+MISSING_WORDS = frozenset({"?", "na", "n/a", "#n/a", "<na>", "nan", "null", "."})
+# The level of a category's blank cells, where they are not its missing values.
+BLANK = "(blank)"
 # Among numbers these mean "no value" too, but among categories they may be names.
-NO_NUMBER = frozenset({"-", "\u2013", "\u2014", ".", "none"})
+NO_NUMBER = frozenset({"-", "\u2013", "\u2014", "none"})
 
 _MARKS: dict[Kind, Marks] = {"decimal-point": "point", "decimal-comma": "comma"}
 
@@ -143,15 +145,31 @@ def categories(name: str, cells: Sequence[str], marks: Marks) -> Column:
     return replace(column, notes=tuple(notes), offers=("as-written",), written=written)
 
 
+def with_gaps_like(column: Column, cells: Sequence[str], gaps: set[str]) -> Column:
+    """A column that has both blanks and words such as NA, with the words made missing.
+
+    `gaps` are what the file's numbers have in place of a value. If that is never a blank, as in
+    a file from R, a blank is a level.
+    """
+    blank = "" if "" in gaps else BLANK
+    read = ["" if cell.casefold() in MISSING_WORDS else cell or blank for cell in cells]
+    mended = categories(column.name, read, column.marks)
+    notes = [f"In {quoted(column.name)}, blanks are a category, as in R."] if blank else []
+    return replace(
+        mended, notes=(*mended.notes, *notes), offers=column.offers, written=column.written
+    )
+
+
 def without_missing_words(column: Column) -> Column:
     """The column with words such as NA made missing.
 
-    NA is no class to predict, unless the column is stated to be as written.
+    NA or a blank is no class to predict, unless the column is stated to be as written.
     """
-    names = {level: level for level in column.levels if level.casefold() not in MISSING_WORDS}
+    gaps = MISSING_WORDS | {BLANK}
+    names = {level: level for level in column.levels if level.casefold() not in gaps}
     if column.stated or len(names) == len(column.levels):
         return column
-    notes = tuple(note for note in column.notes if "is a category" not in note)
+    notes = tuple(note for note in column.notes if "blanks are" not in note)
     return replace(column.with_levels(names), notes=notes)
 
 

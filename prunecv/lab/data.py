@@ -8,7 +8,7 @@ import numpy as np
 
 from prunecv.blocks.notation import counted
 from prunecv.lab.amounts import column_marks
-from prunecv.lab.column_reading import read_column
+from prunecv.lab.column_reading import read_column, with_one_kind_of_gap
 from prunecv.lab.columns import Column, Kind, as_kind
 from prunecv.lab.dates import looks_like_date
 from prunecv.lab.engine.arrays import Integers
@@ -99,17 +99,18 @@ def _data_set(table: Table, file: TableFile) -> DataSet:
     return replace(data, layout_notes=(*file.notes, *notes), sheet=file.sheet, sheets=file.sheets)
 
 
-def typed_columns(table: Table, rows: Sequence[int]) -> DataSet:
-    """The data set that these rows of a table make."""
-    names = _column_names(table, rows)
+def typed_columns(table: Table, rows: Sequence[int], only: Sequence[int] = ()) -> DataSet:
+    """The data set that these rows of a table make, in all its columns or `only` in some."""
+    wanted = only or range(len(table.header))
+    names = _column_names(table, rows, wanted)
     lines = np.array([table.lines[row] + 1 for row in rows], dtype=np.int32)
     cells = list(zip(*[table.rows[row] for row in rows], strict=True))
     marks = column_marks(cells, table.separator)
-    columns = tuple(read_column(*each, lines) for each in zip(names, cells, marks, strict=True))
-    return DataSet(columns, lines)
+    columns = [read_column(names[at], cells[at], marks[at], lines) for at in wanted]
+    return DataSet(with_one_kind_of_gap(columns, [cells[at] for at in wanted]), lines)
 
 
-def _column_names(table: Table, rows: Sequence[int]) -> list[str]:
+def _column_names(table: Table, rows: Sequence[int], wanted: Sequence[int]) -> list[str]:
     if not any(table.header):
         raise _no_header()
     names = [table.header[0] or ROW_NAMES, *table.header[1:]]
@@ -118,6 +119,8 @@ def _column_names(table: Table, rows: Sequence[int]) -> list[str]:
             row = next((row for row in rows if table.rows[row][column]), 0)
             advice = "Name the column, or look for a stray separator in this row."
             raise table.fault(row, column, f"this cell has no heading above it. {advice}")
+        if column not in wanted:
+            continue
         if len(name) > MAX_NAME_CHARACTERS:
             raise table.fault(0, column, f"this is longer than {MAX_NAME_CHARACTERS} characters.")
         if name in names[:column]:

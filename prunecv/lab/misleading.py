@@ -28,6 +28,7 @@ _BARE_THING = re.compile(
     r"policy|account|customer|member|contract|serial|ref(erence)?", re.IGNORECASE
 )
 _FOLD_NAME = re.compile(r"(?:cv|k)?[\W_]?folds?[\W_]?(?:id|no|number)?", re.IGNORECASE)
+_FOLD_LABEL = re.compile(r".*\d.*|(?:fold\W?)?.|train(?:ing)?|test|valid\w*", re.IGNORECASE)
 _FEWEST_FOR_AN_ID = 10
 _NEARLY_ALL = 0.9
 # With fewer records, two columns can agree by chance.
@@ -67,7 +68,9 @@ def counts_rows(column: Column) -> bool:
 
 
 def is_fold_number(column: Column) -> bool:
-    return bool(_FOLD_NAME.fullmatch(column.name))
+    """Whether it is named so, and holds numbers or labels such as A and Fold01."""
+    is_named = bool(_FOLD_NAME.fullmatch(column.name))
+    return is_named and all(map(_FOLD_LABEL.fullmatch, column.levels))
 
 
 def is_copy(column: Column, target: Column) -> bool:

@@ -11,6 +11,7 @@ from prunecv.lab.columns import Column, Kind, as_kind, without_missing_words
 from prunecv.lab.data import DataSet
 from prunecv.lab.engine.arrays import Flags, Floats, Integers
 from prunecv.lab.engine.sample import MAX_CLASSES, Controls, Sample, equal_costs
+from prunecv.lab.headings import as_headed
 from prunecv.lab.ordering import in_order
 from prunecv.lab.record_choice import refuse_negative, usable_records
 from prunecv.lab.sentences import unknown
@@ -62,6 +63,7 @@ def prepare(data: DataSet, settings: Settings) -> Prepared:
 
     Raises `InputError` if the data cannot be used in this way.
     """
+    settings = as_headed(settings, data.names)
     data = _as_stated(data, settings)
     target = _target(data, settings)
     names, notes = settings.predictors, list[str]()

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from prunecv.blocks.notation import counted
@@ -17,16 +17,22 @@ from prunecv.parsing.tables import Table
 _FOOTER = re.compile(r"(?:grand )?(?:totals?|sum|average|mean):?", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:sub[ -]?|grand )?totals?\b.*|.*\b(?:sub)?totals?:?", re.IGNORECASE)
 _SURELY_TOTAL = re.compile(r"\b(?:sub[ -]?|grand )total", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
 _MOST_FOOTERS = 20
 _MOST_UNIT_ROWS = 2
 _PROBED_ROWS = 50
 
 
-def record_rows(table: Table, categories: Collection[str] = ()) -> tuple[list[int], list[str]]:
+def record_rows(
+    table: Table, levels: Mapping[str, Collection[str]] | None = None
+) -> tuple[list[int], list[str]]:
     """The rows that are records, and notes on those that are not.
 
-    A last row with one cell is a note, unless that is in a column known to hold `categories`.
+    `levels` has those of the columns that are known to hold categories. A last row with one cell
+    is a note unless it is in such a column, and no known level marks a total.
     """
+    levels = levels or {}
+    known = {level.casefold() for each in levels.values() for level in each}
     notes = [f"Skipped above the header: {listed(table.titles)}."] if table.titles else []
     rows = [row for row in table.body if table.rows[row] != table.header]
     if repeats := len(table.body) - len(rows):
@@ -37,9 +43,9 @@ def record_rows(table: Table, categories: Collection[str] = ()) -> tuple[list[in
             cells = list(dict.fromkeys(filter(None, table.rows[row])))
             notes.append(f"Row {table.lines[row] + 1} is skipped as units: {listed(cells)}.")
     footers: list[str] = []
-    while rows and len(footers) < _MOST_FOOTERS and _is_footer(table, rows[-1], categories):
+    while rows and len(footers) < _MOST_FOOTERS and _is_footer(table, rows[-1], levels, known):
         footers.append(next(filter(None, table.rows[rows.pop()])))
-    if totals := _subtotals(table, rows):
+    if totals := _subtotals(table, rows, known):
         rows = [row for row in rows if row not in totals]
         names = listed(list(dict.fromkeys(totals.values())))
         notes.append(f"Skipped as subtotals: {counted(len(totals), 'row')}, with {names}.")
@@ -77,25 +83,29 @@ def _is_units(table: Table, first: Sequence[int], later: Sequence[int]) -> bool:
     return words_over_numbers > 0
 
 
-def _is_footer(table: Table, row: int, categories: Collection[str]) -> bool:
+def _is_footer(table: Table, row: int, categories: Collection[str], known: Collection[str]) -> bool:
     first, *others = filter(None, table.rows[row])
     at = table.rows[row].index(first)
     if others:
-        may_be = bool(_FOOTER.fullmatch(first))
+        may_be = bool(_FOOTER.fullmatch(first)) and first.casefold() not in known
     else:
         is_text = not (_is_value(first) or is_number(first) or _is_gap(first))
+        # P124 under P123 is the ID of a record that has nothing else.
+        shape = _DIGITS.sub("0", first)
+        is_text &= " " in first or shape != _DIGITS.sub("0", table.rows[row - 1][at])
         may_be = len(table.header) > 2 and is_text and table.header[at] not in categories
     # A record with many gaps looks like a note, but other records share its value.
     return may_be and sum(each[at] == first for each in table.rows) == 1
 
 
-def _subtotals(table: Table, rows: Sequence[int]) -> dict[int, str]:
+def _subtotals(table: Table, rows: Sequence[int], known: Collection[str]) -> dict[int, str]:
     """Each such row's label. "Total loss" may be a category, so the other cells must agree."""
     labels = {
         at: label
         for at, row in enumerate(rows)
         if "total" in "".join(table.rows[row]).lower()
         and (label := next(filter(_TOTAL.fullmatch, table.rows[row]), ""))
+        and label.casefold() not in known
     }
     if not labels:
         return {}

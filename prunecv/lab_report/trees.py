@@ -58,8 +58,9 @@ def test_text(
         sides = (range(first_above), range(first_above, len(predictor.levels)))
     if predictor.levels:
         names = [predictor.levels[code] for code in sides[not left]]
-        is_run = predictor.is_ordered and len(names) > 2
-        return f"is {names[0]} to {names[-1]}" if is_run else f"is {' or '.join(names)}"
+        if predictor.is_ordered and len(names) > 2:
+            return f"≤ {names[-1]}" if left else f"≥ {names[0]}"
+        return f"is {' or '.join(names)}"
     cut = in_full(threshold)
     if predictor.dates:
         cut = cut_text(float(threshold), has_times=predictor.dates == "times")

@@ -146,7 +146,7 @@ def test_an_ordered_category_is_cut_only_between_neighbours():
         ({"y": cycle("abc"), "k": cycle("abcdefghijklm")}, {"predictors": ["k"]}, "limit is 12"),
         ({"x": ["oops", *Y[1:]]}, {}, "Row 2, column “x”"),
         ({"x": NAMES}, {}, "No column can be a predictor"),
-        ({}, {"target": "Y"}, "Did you mean “y”"),
+        ({}, {"target": "yy"}, "Did you mean “y”"),
         ({}, {"folds": 61}, "from 60 training records"),
         ({"g": cycle("abc")}, {"fold_kind": "grouped", "fold_column": "g"}, "3 training groups"),
         ({"g": cycle("a")}, {"fold_column": "g"}, "gives 1 fold"),

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from prunecv.cli import main
+from prunecv.lab.headings import find_headings
 
 # The rate is 1 where the size is small and 10 where it is large. Kind follows size, but for two.
 TRAINING = "size,kind,years,claims\n" + "".join(
@@ -30,7 +31,7 @@ def lab(tmp_path, monkeypatch):
 
 
 def test_every_row_comes_back_with_a_prediction_whatever_it_lacks(lab, capsys):
-    rows = lab("kind,years,size\na,0.5,30\nB,1,\n,,\nnew,1,NA\nb,,\n", "--json")
+    rows = lab("kind,years,size\na,0.5,30\nB,1,\n,,NA\nnew,1,NA\nb,,\n", "--json")
     assert [row["kind"] for row in rows] == ["a", "B", "", "new", "b"]
     assert [float(row["prediction"]) for row in rows] == pytest.approx([HIGH, HIGH, LOW, LOW, HIGH])
     assert (float(rows[0]["expected"]), rows[4]["expected"]) == (pytest.approx(HIGH / 2), "")
@@ -47,6 +48,45 @@ def test_a_file_of_one_column_can_be_scored(lab):
     assert [float(row["prediction"]) for row in rows] == pytest.approx([HIGH, LOW, LOW])
 
 
+def rates(rows):
+    return [float(row["prediction"]) if row["prediction"] else None for row in rows]
+
+
+def test_headings_match_in_any_capitals_and_other_columns_may_share_a_name(lab):
+    rows = lab("Renewals\n\nnote;KIND;Years;note;SIZE\nx;a;0,5;y;30\nx;a;2;y;1\n")
+    assert rates(rows) == pytest.approx([HIGH, LOW])
+    assert [float(row["expected"]) for row in rows] == pytest.approx([HIGH / 2, LOW * 2])
+    assert rates(lab("SIZE\n30\n", features="Size")) == pytest.approx([HIGH])
+
+
+def test_a_heading_never_stands_for_two_predictors_and_its_spaces_may_change():
+    assert find_headings(["x", "X"], ["x"]) == {"x": "x"}
+    assert find_headings(["Car age", "age<25"], ["CAR.AGE", "age>25"]) == {"Car age": "CAR.AGE"}
+
+
+def test_an_empty_row_keeps_its_place_and_gets_no_prediction(lab, tmp_path):
+    rows = lab("size,kind\n30,b\n\n,\n , \n1,a\n,\n\n")
+    assert rates(rows) == pytest.approx([HIGH, None, None, LOW])
+    assert (tmp_path / "out.csv").read_text().splitlines()[2:5] == ["", ",,", ",,"]
+
+
+def test_a_last_record_with_only_its_id_is_scored_and_a_note_is_not(lab):
+    rows = lab("id,size,kind\nP9,30,b\nP10,,\nSource: the register,,\n")
+    assert rates(rows) == pytest.approx([HIGH, LOW, None])
+
+
+@pytest.mark.parametrize("level", ["Total loss", "average", "2011-12"])
+def test_a_known_level_is_not_taken_for_a_total_or_a_date(lab, tmp_path, level):
+    old = TRAINING.replace(",b,", f",{level},").replace(",a,", ",2018-19,")
+    (tmp_path / "old.csv").write_text(old)
+    assert rates(lab(f"kind,size\n,1\n{level},\n")) == pytest.approx([LOW, HIGH])
+
+
+def test_a_number_that_could_be_read_two_ways_is_noted(lab, capsys):
+    lab('size,kind\n"1,250",a\n')
+    assert "“1,250” is read as 1250" in capsys.readouterr().err
+
+
 def test_the_files_own_text_stays_text_and_keeps_its_heading_apart(lab):
     (row,) = lab("size,kind,prediction\n1,a,=1+1\n")
     assert row["prediction (in the file)"] == "'=1+1"
@@ -57,6 +97,9 @@ def test_the_files_own_text_stays_text_and_keeps_its_heading_apart(lab):
     [
         ("size,other\n1,2\n", [], "new.csv: There is no column called “kind”"),
         ("size,kind\n1.5,a\n2.5,a\noops,b\n", [], "Row 4, column “size”"),
+        ("size,kind\n1,a\n3+,b\n", [], "Row 3, column “size”"),
+        ("SIZE,Size,kind\n1,2,a\n", [], "“SIZE” and “Size” could each be “size”"),
+        ("a,b\n1,2\n", [], "no columns called “size” and “kind”"),
         ("size,kind\n", [], "a row for each new record"),
         ("size,kind\n1,a\n", ["--held-out", "old.csv"], "Choose another name"),
     ],

@@ -141,6 +141,33 @@ def test_na_beside_blanks_is_a_level_of_a_predictor():
     assert lab.predict(experiment, new) == pytest.approx([903, 903], abs=5)
 
 
+def test_na_is_no_level_where_it_marks_a_missing_number_and_blanks_are_one_as_in_r():
+    def row(n):
+        gear = ["auto", "", "NA"][n % 3]
+        return f"{'NA' if n == 5 else n % 7},{gear},{50 * (gear == '') + n % 4}"
+
+    found = data("x,gear,y", row)
+    assert found.column("gear").levels == ("(blank)", "auto")
+    experiment = lab.run(found, lab.Settings(target="y", max_depth=1))
+    blank, auto = lab.predict(experiment, lab.read_data(b"x,gear\n1,\n1,auto"))
+    assert (blank > 25, auto < 25) == (True, True)
+
+
+def test_blanks_and_na_are_both_missing_where_the_numbers_have_both():
+    found = data("x,gear", lambda n: f"{['1', '2', '', 'NA'][n % 4]},{['a', '', 'NA'][n % 3]}")
+    assert found.column("gear").levels == ("a",)
+
+
+def test_the_full_stop_that_sas_writes_is_missing_among_categories_too():
+    found = data("x,y", lambda n: f"{n % 7},{'ab.'[n % 3]}")
+    assert found.column("y").levels == ("a", "b")
+
+
+def test_a_column_called_fold_is_a_predictor_if_it_holds_words():
+    found = data("Fold,x,y", lambda n: f"{['L on R', 'Neither'][n % 2]},{n % 5},{n % 7}")
+    assert lab.run(found, lab.Settings(target="y")).settings.predictors == ("Fold", "x")
+
+
 def test_na_and_capitals_can_be_kept_as_written():
     found = data("x,y", lambda n: f"{n % 7},{['Yes', 'yes', 'Yes', 'NA', 'no'][n % 5]}")
     assert found.column("y").levels == ("Yes", "no")

@@ -29,7 +29,9 @@ def find_headings(names: Collection[str], headings: Sequence[str]) -> dict[str, 
             free = (each for each in headings if each not in names and each not in found.values())
             fits = list(filter(pattern_for([name]).fullmatch, free))
         if len(fits) > 1:
-            raise InputError(f"The columns {listed(fits)} could each be {quoted(name)}. Rename one.")
+            raise InputError(
+                f"The columns {listed(fits)} could each be {quoted(name)}. Rename one."
+            )
         if fits:
             found[name] = fits[0]
     return found

@@ -18,7 +18,10 @@ from prunecv.lab.sentences import unknown
 from prunecv.lab.settings import FoldKind, Settings
 from prunecv.parsing.errors import InputError, quoted
 
-_EXPOSURE = re.compile(r"(?:earned[\W_]?)?expo(?:sures?)?|(?:policy|car)[\W_]?years", re.IGNORECASE)
+_EXPOSURE = re.compile(
+    r"(?:earned[\W_]?)?expo(?:sures?)?|(?:policy|car|person)[\W_]?years|(?:policy[\W_]?)?holders",
+    re.IGNORECASE,
+)
 # Below this, the squares of squared errors would underflow.
 _SMALLEST_RANGE = 1e-60
 
@@ -168,6 +171,11 @@ def _target(data: DataSet, settings: Settings) -> Column:
     if settings.criterion == "ssr" and target.kind == "category":
         raise InputError(f"{name} holds categories, and SSR needs numbers. Use Gini or entropy.")
     if settings.criterion == "poisson" or settings.exposure is not None:
+        if target.kind == "category":
+            raise InputError(
+                f"{name} holds categories, and a Poisson tree needs counts. To predict classes, "
+                "choose no exposure and another criterion."
+            )
         refuse_negative(target, "counts", data.lines)
     elif settings.criterion in ("gini", "entropy") or _is_yes_or_no(target, settings):
         target = as_kind(target, "category") if target.kind == "number" else target

@@ -72,6 +72,8 @@ def _is_units(table: Table, first: Sequence[int], later: Sequence[int]) -> bool:
     """Whether the first row has words over the numbers, and nothing that the records have."""
     if not first or len(later) < 3:
         return False
+    if set(table.rows[first[0]]) <= {"", "-"}:  # No column has a unit.
+        return True
     words_over_numbers = 0
     for at, cell in enumerate(table.rows[first[0]]):
         below = [each for row in later if not _is_gap(each := table.rows[row][at])]

@@ -69,9 +69,9 @@ def outline(experiment: Experiment) -> Outline:
     return Outline(f"Competitors and surrogates of {which} of the final tree", tuple(lines))
 
 
-def split_sheet(experiment: Experiment) -> Sheet:
-    """Every split of the final tree, with its competitors and surrogates."""
-    tree, rows = experiment.refit, []
+def split_sheet(experiment: Experiment, tree: Tree) -> Sheet:
+    """Every split of the big tree or a subtree, with its competitors and surrogates."""
+    rows = []
     for node in (~tree.is_leaf).nonzero()[0].tolist():
         cells = [("split", _split(experiment, tree, node), in_full(tree.gain[node]), "", "")]
         cells += [

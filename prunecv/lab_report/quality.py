@@ -16,6 +16,11 @@ from prunecv.parsing.errors import quoted
 
 GROUPS = 5
 _MOST_POINTS = 100
+_RARE = 0.2
+_RARE_CLASS = (
+    "A rare class seldom wins a leaf, so the error rate can hide real differences in its chance. "
+    "To find them, write the classes as 0 and 1 and split by SSR, or make a missed one cost more."
+)
 _DIAGONAL = Series("No split", (Point(0, 0), Point(1, 1)), "dashed")
 
 
@@ -25,7 +30,8 @@ def against_baseline(experiment: Experiment) -> str:
     always = predicted(experiment, experiment.tree.prediction[0])
     always = quoted(always) if experiment.target.levels else always
     if experiment.refit.leaves == 1:
-        return f"That is the baseline, always predicting {always}: no split did clearly better."
+        text = f"That is the baseline, always predicting {always}: no split did clearly better."
+        return f"{text} {_RARE_CLASS}" if _has_rare_class(experiment) else text
     tested = f" and test {figure(root.error)}" if root else ""
     text = f"With no split, always predicting {always}, CV gives {figure(curve.errors[0])}{tested}."
     if test and root and test.error >= root.error * (1 - RELATIVE):
@@ -33,6 +39,12 @@ def against_baseline(experiment: Experiment) -> str:
     if curve.one_se == 0:
         return f"{text} The tree’s lead in CV is within one SE."
     return text
+
+
+def _has_rare_class(experiment: Experiment) -> bool:
+    if len(experiment.target.levels) != 2 or experiment.settings.costs:
+        return False
+    return bool(experiment.tree.counts[0].min() < _RARE * experiment.tree.weight[0])
 
 
 def errors(experiment: Experiment) -> Sheet:

@@ -62,8 +62,8 @@ def _notes(settings: Settings) -> list[str]:
         "These folds chose the tree’s size, which flatters it a little, and the rivals are not "
         f"tuned. Like the tree’s, their leaves have at least {settings.min_leaf:,} records. "
         f"Boosting has depth {BOOSTING_DEPTH} and a learning rate of {LEARNING_RATE}.",
-        "The linear model has main effects only. It fills a gap with the median of its training "
-        "records, and adds a flag for it.",
+        "The linear model has main effects only, and a straight line in each number. It fills a "
+        "gap with the median of its training records, and adds a flag for it.",
     ]
 
 

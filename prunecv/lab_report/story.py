@@ -244,7 +244,12 @@ class Story:
         if final.leaves > 1:
             files["splits.csv"] = (
                 "Competitors and surrogates",
-                lambda: explanation.split_sheet(experiment),
+                lambda: explanation.split_sheet(experiment, final),
+            )
+        if experiment.tree.leaves > final.leaves:
+            files["big-tree-splits.csv"] = (
+                "The big tree’s competitors and surrogates",
+                lambda: explanation.split_sheet(experiment, experiment.tree),
             )
         if roc := quality.roc(experiment):
             files["roc.svg"] = ("ROC curve", lambda: roc)

@@ -41,6 +41,21 @@ def test_the_confusion_matrix_and_roc_are_scikit_learns():
     assert ranking(records, 1).auc == pytest.approx(metrics.roc_auc_score(*given, **weighted))
 
 
+def test_a_root_that_hides_a_rare_classs_chances_says_how_to_find_them():
+    data = data_of(x=X, y=[int(x > np.median(X) and at % 4 == 0) for at, x in enumerate(X)])
+    settings = Settings(target="y", max_depth=1)
+    assert "split by SSR" in Story(run(data, settings)).reason
+    assert run(data, settings.changed(criterion="ssr")).refit.leaves == 2
+
+
+def test_every_split_of_the_big_tree_can_be_downloaded_with_its_surrogates():
+    experiment = story_of("portfolio")
+    rows = [row.cells for row in Story(experiment).files()["big-tree-splits.csv"][1]().rows]
+    assert sum(row[1] == "split" for row in rows) == experiment.tree.leaves - 1
+    assert "vehicle_group ≤ C" in [row[2] for row in rows]
+    assert next(row[2] for row in rows if row[1] == "surrogate").startswith("years_licensed")
+
+
 def test_lift_is_by_exposure_and_shares_a_leaf_between_groups():
     """The top half is the first leaf's 1 year with 3 claims, and a third of the other leaf."""
     records = replace(

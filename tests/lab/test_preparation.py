@@ -103,6 +103,7 @@ def test_an_exposure_is_no_predictor_and_a_record_without_one_is_left_out():
     assert settings.predictors == ("x",)
     assert "Left out for a 0 in “exposure”: 1 record of 60." in notes
     assert "make it the exposure instead" in default_predictors(data)[1]
+    assert "make it the exposure" in default_predictors(data_of(Holders=noise(1), y=Y))[1]
 
 
 @pytest.mark.parametrize(

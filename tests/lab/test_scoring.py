@@ -70,6 +70,11 @@ def test_an_empty_row_keeps_its_place_and_gets_no_prediction(lab, tmp_path):
     assert (tmp_path / "out.csv").read_text().splitlines()[2:5] == ["", ",,", ",,"]
 
 
+def test_a_row_of_dashes_under_the_header_is_no_record(lab):
+    rows = lab("size,kind\n-,\n" + "30,b\n" * 5)
+    assert rates(rows) == pytest.approx([None, *[HIGH] * 5])
+
+
 def test_a_last_record_with_only_its_id_is_scored_and_a_note_is_not(lab):
     rows = lab("id,size,kind\nP9,30,b\nP10,,\nSource: the register,,\n")
     assert rates(rows) == pytest.approx([HIGH, LOW, None])

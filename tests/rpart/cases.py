@@ -48,6 +48,7 @@ _CARS = "Country Disp Disp2 Eng.Rev Front.Hd Gear.Ratio HP Length Mileage Tank T
 _PATIENTS = "age eet g2 grade gleason ploidy"
 _LUNG = "age sex ph.ecog ph.karno pat.karno meal.cal wt.loss"
 _LIVER = "age sex ascites bili chol albumin copper trig platelet protime"
+_MODELS = "Price MPG.city AirBags DriveTrain Passengers Rear.seat.room Luggage.room Weight"
 FROM_R = (
     Case("airquality", "airquality", "Ozone", "Solar.R Wind Temp Month Day"),
     Case("airquality-temp", "airquality", "Temp", "Ozone Solar.R Wind Month Day"),
@@ -87,6 +88,17 @@ FROM_R = (
         "Life.Exp",
         "Income Illiteracy Murder HS.Grad Frost",
         weights="Population",
+    ),
+    Case("minn38", "MASS::minn38", "phs", "hs fol sex", "gini", weights="f"),
+    Case("Cars93", "MASS::Cars93", "Type", _MODELS, "gini"),
+    Case("quine", "MASS::quine", "Days", "Eth Sex Age Lrn", "poisson"),
+    Case("transplant", "survival::transplant", "event", "age sex abo year futime", "gini"),
+    Case("mgus2", "survival::mgus2", "death", "age sex dxyr hgb creat mspike", "poisson", "futime"),
+    Case(
+        *("esoph", "transform(esoph, n = ncases + ncontrols)", "ncases", "agegp alcgp tobgp"),
+        criterion="poisson",
+        exposure="n",
+        orders="agegp|25-34|35-44|45-54|55-64|65-74|75+ alcgp|0-39g/day|40-79|80-119|120+",
     ),
 )
 

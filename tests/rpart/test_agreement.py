@@ -15,7 +15,7 @@ from tests.rpart.shortcut import pruning_as_rpart
 pytestmark = pytest.mark.services
 
 # Where rpart's approximate pruning departs from the weakest link, in the tree or in a fold.
-PRUNED_OTHERWISE = {"lung", "pbc"}
+PRUNED_OTHERWISE = {"lung", "pbc", "mgus2"}
 each_of_rs = pytest.mark.parametrize("case", FROM_R, ids=lambda case: case.name)
 
 

@@ -327,3 +327,8 @@ def test_an_exposure_and_an_order_go_from_the_form_into_the_link(client):
     assert "predicts claims per unit of exposure from vehicle_group." in page
     assert "vehicle_group is E or D" in page
     assert 'name="order" value="E,D,C,B,A"' in page
+
+
+def test_an_upload_does_not_offer_its_fold_numbers_as_the_target(client):
+    _, preview = upload(client, b"x,cost,fold\n1,5,1\n4,2,2\n2,7,1")
+    assert '<option value="cost" selected>' in preview.text

@@ -15,14 +15,14 @@ Fields = MultiDict[str, str]
 
 CHOICES = {
     "criterion": {
-        "": "To suit the target",
+        "": "Automatic",
         "ssr": "SSR",
         "gini": "Gini",
         "entropy": "Entropy",
         "poisson": "Poisson deviance",
     },
     "fold_kind": {
-        "": "To suit the target",
+        "": "Automatic",
         "plain": "At random",
         "stratified": "Stratified",
         "grouped": "Grouped by a column",

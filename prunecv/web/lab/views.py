@@ -85,8 +85,10 @@ def show(name: str, page: str) -> ResponseReturnValue:
         fields = forms.as_fields(run.settings)
         fields.setlist("predictor", list(predictors or _suggested(source, run.settings.left_out)))
     elif "target" not in fields and source.preview:
-        fields = forms.as_fields(Settings(target=source.preview.columns[-1].name, test_share=0.25))
-        fields.setlist("predictor", _suggested(source, ()))
+        suggested = _suggested(source, ())
+        target = suggested[-1] if suggested else source.preview.columns[-1].name
+        fields = forms.as_fields(Settings(target=target, test_share=0.25))
+        fields.setlist("predictor", suggested)
     body = render_template(
         "lab/story.html" if page == "story" else "lab/study.html",
         source=source,

@@ -134,6 +134,9 @@ def _comparison(experiment: Experiment) -> Iterator[str]:
     yield "totals <- fit$cptable[, -2, drop = FALSE] * fit$frame$dev[1]"
     yield 'found <- setNames(data.frame(fit$cptable[, "nsplit"] + 1, totals), names(lab))'
     yield 'both <- merge(found, lab, by = "leaves", suffixes = c(".rpart", ".lab"))'
-    yield "same <- apply(abs(both[2:5] - both[6:9]) <= 1e-8 * fit$frame$dev[1], 1, all)"
+    yield "gaps <- abs(both[2:5] - both[6:9])"
+    if len(rows) == 1:
+        yield "gaps <- gaps[2]  # rpart does not cross-validate a bare root. Compare its risk."
+    yield "same <- apply(gaps <= 1e-8 * fit$frame$dev[1], 1, all)"
     yield "print(head(cbind(both, same), 30))"
     yield 'cat("rpart and the lab agree in", sum(same), "of", nrow(lab), "rows.\\n")'

@@ -49,9 +49,10 @@ def _value(cell: Cell) -> str:
 
 def _inert(cell: str) -> str:
     """The cell, made safe to open. A spreadsheet must not take anyone's text for a formula."""
-    if is_number(cell):
+    is_risky = cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    if (is_risky or "−" in cell) and is_number(cell):  # The grammar is too slow for every cell.
         return cell.replace("−", "-")
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return f"'{cell}" if is_risky else cell
 
 
 @cache

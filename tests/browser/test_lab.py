@@ -41,7 +41,7 @@ def walk_the_story(page):
 
 def test_the_story_on_bundled_data(page):
     page.goto("/")
-    page.get_by_role("link", name="Lab", exact=True).click()
+    page.get_by_role("navigation", name="Main").get_by_role("link", name="lab").click()
     page.get_by_role("link", name="Baseball salaries").click()
     walk_the_story(page)
 

@@ -82,6 +82,30 @@ def test_the_r_script_reproduces_the_bundled_portfolio(tmp_path):
     run_script(tmp_path, portfolio.data, portfolio.settings.changed(max_depth=3))
 
 
+@pytest.mark.parametrize("stop", [{"max_depth": 0}, {"min_split": 100}])
+def test_the_r_script_reproduces_a_tree_with_no_split(tmp_path, stop):
+    run_script(tmp_path, data_of(x=noise(1), y=noise(2)), lab.Settings(target="y", **stop))
+
+
+def test_car90_as_r_writes_it_with_row_names_blank_levels_and_gaps_gives_rparts_losses(tmp_path):
+    script = """
+    library(rpart)
+    cars <- car90[setdiff(names(car90), c("Rim", "Tires", "Model2"))]
+    cars$Reliability <- factor(cars$Reliability, ordered = FALSE)
+    fold <- rep_len(1:10, nrow(cars))
+    write.csv2(cbind(cars, fold), "cars.csv")
+    fold <- fold[!is.na(cars$Price)]
+    cars <- cars[!is.na(cars$Price), ]
+    fit <- rpart(Price ~ ., cars, cp = 0, minsplit = 10, minbucket = 5, xval = fold)
+    cat(sprintf("%.15g", fit$cptable[, "xerror"] * fit$frame$dev[1]))
+    """
+    (tmp_path / "cars.R").write_text(script)
+    theirs = subprocess.check_output(["Rscript", "cars.R"], cwd=tmp_path, text=True).split()
+    data = lab.read_data((tmp_path / "cars.csv").read_bytes())
+    rows = lab.as_json(lab.run(data, lab.Settings(target="Price", fold_column="fold")))["rows"]
+    assert close([row["cv_loss"] for row in rows], theirs)
+
+
 def test_names_stay_text_in_the_r_script(tmp_path):
     kinds = cycle(["Zürich 😀", "a\\", "'); stop(); ('"])
     columns = {'x"); stop(); ("': noise(1), "fold": noise(2), "weight`": kinds}

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from bs4 import UnicodeDammit
-
 from prunecv.parsing.cells import join_cells
 from prunecv.parsing.errors import InputError
 from prunecv.parsing.limits import HAND_SIZED, Limits
@@ -62,6 +60,8 @@ def read_file(
         chosen = choose_sheet(sheets, sheet, headings)
         names = tuple(each.name for each in sheets)
         return TableFile(join_cells(chosen.rows), sheet=chosen.name, sheets=names)
+    from bs4 import UnicodeDammit
+
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     if decoded.unicode_markup is None or "\0" in decoded.unicode_markup:
         raise InputError("The file is neither text nor a workbook. Upload CSV or .xlsx.")

@@ -1,38 +1,34 @@
-"""Opening the database, and bringing its schema up to date."""
+"""Opening the database, and bringing its schema up to date.
+
+Alembic takes 14 MB, so it is loaded only when there is something to migrate.
+"""
 
 import sqlite3
 from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, exc, func, select
+from sqlalchemy import Connection, column, exc, func, inspect, select, table
 
 from prunecv.parsing.errors import InputError
 from prunecv.settings import Settings
 from prunecv.store.database import Store, sqlite_file
 
 _LOCK = 0x7072756E65  # Any number that other programs in the database are unlikely to lock.
-
-
-def _config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "prunecv.store:migrations")
-    return config
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_VERSION = table("alembic_version", column("version_num"))
 
 
 @cache
 def revisions() -> list[str]:
-    """The oldest first."""
-    return [each.revision for each in ScriptDirectory.from_config(_config()).walk_revisions()][::-1]
+    """The oldest first. A migration's file is named after its revision."""
+    return sorted(each.name[:4] for each in _MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def known_revision(connection: Connection) -> str | None:
     """None for a new database."""
-    found = MigrationContext.configure(connection).get_current_revision()
+    is_new = not inspect(connection).has_table(_VERSION.name)
+    found: str | None = None if is_new else connection.scalar(select(_VERSION))
     if found is not None and found not in revisions():
         raise InputError(
             f"the database was written by a newer prunecv (schema {found}; this one knows up "
@@ -50,7 +46,11 @@ def take_turn(connection: Connection) -> None:
 
 def migrate(connection: Connection, revision: str = "head") -> None:
     """Within the caller's transaction, so that a failure leaves the schema as it was."""
-    command.upgrade(_config(connection), revision)
+    from alembic import command, config
+
+    setup = config.Config(attributes={"connection": connection})
+    setup.set_main_option("script_location", "prunecv.store:migrations")
+    command.upgrade(setup, revision)
 
 
 def open_store(settings: Settings) -> Store:

@@ -7,10 +7,12 @@ from prunecv.web import slow_lane
 
 _ANSWER = re.compile(r"/(papers|work)/\d+/\d+$")
 _SITTING = re.compile(r"/papers/\d+(/\w+)?$|/work/\d+$")
-_TOOL = re.compile(r"/(calculators/|export$|lab/|questions(/|$)|problems/\d+/mistakes$)")
+_TOOL = re.compile(
+    r"/(calculators/|export$|lab/|questions(/|$)|problems/\d+/mistakes$|lti/(enter$|register/))"
+)
 _SLOW_FORM = re.compile(r"/(sign-(in|up)$|recover(y-code)?$|import$|mock-exam$|join/|link/|lti/)")
 _PAGE_THREADS = 4
-# Most of these only wait, for the slow lane or for a password's hash.
+# Most of these only wait, for the slow lane, an LMS or a password's hash.
 _TOOL_THREADS = slow_lane.MOST_WAITING + 2
 # Busy threads fight over the interpreter: four take twice as long as one for the same openings.
 # More pay only where a thread waits for the database.

@@ -96,7 +96,7 @@ def pose_again(family: Family, given: str) -> Variant | None:
         return None
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)  # A lecture hall's present questions, in about 8 MB.
 def thaw_parts(parts: str) -> tuple[Part, ...]:
     thawed: list[Part] = []
     for stored in json.loads(parts):

@@ -78,14 +78,13 @@ def source_of(problem: Record, assignment: Record) -> Source:
     return Source(problem.entry, problem.provokes, assignment.five_choices, is_shuffled)
 
 
-def take(store: Store, problem: Record, assignment: Record) -> papers.Question:
-    """A question that nobody else is given: one that was drawn ahead, or else a new one."""
-    source = source_of(problem, assignment)
+def take(store: Store, source: Source) -> papers.Question | None:
+    """A question that was drawn ahead, if one is left. Nobody else is given it."""
     with suppress(KeyError, IndexError):
         question, typeset = _STOCKS[store][source].questions.popleft()
         _TAKEN[store][question.frozen, question.choice_seed] = typeset, time.monotonic()
         return question
-    return _draw(problem, source)
+    return None
 
 
 def typeset_ahead(store: Store, frozen: Frozen, choice_seed: int | None) -> Typeset | None:
@@ -94,7 +93,7 @@ def typeset_ahead(store: Store, frozen: Frozen, choice_seed: int | None) -> Type
     return found and found[0]
 
 
-def _draw(problem: Record, source: Source) -> papers.Question:
+def draw(problem: Record, source: Source) -> papers.Question:
     variant = problems.variant(problem, secrets.randbelow(10**15))
     question = papers.question(variant, source.five_choices and not variant.family.is_literal)
     choice_seed = secrets.randbelow(10**9) if source.shuffle_choices else None
@@ -135,7 +134,7 @@ def replenish(
 
 def _add_one(stock: _Stock, source: Source, typeset: Typesetter) -> None:
     try:
-        drawn = _draw(stock.problem, source)
+        drawn = draw(stock.problem, source)
         page = typeset(drawn.frozen, drawn.choice_seed)
     except Exception as error:  # One problem's fault must not stop the drawing of the others.
         stock.failures += 1

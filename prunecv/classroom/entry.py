@@ -5,11 +5,10 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import case
+from sqlalchemy import Connection
 
 from prunecv.classroom.student_assignments import StudentAssignment
-from prunecv.parsing.errors import InputError
-from prunecv.store.database import Record, Store, find, upsert
+from prunecv.store.database import Record, find, put
 from prunecv.store.term_tables import code_tries
 from prunecv.work import papers
 
@@ -34,30 +33,27 @@ def is_locked_out(tried: Record, now: datetime) -> bool:
     return bool(tried.tries and tried.tries >= MOST_TRIES and now < tried.since + TRIES_WINDOW)
 
 
-def check(store: Store, assigned: StudentAssignment, arrival: Arrival) -> None:
-    """Refuses a student who is elsewhere, or lacks the code. A test with no code costs no query."""
+def refusal(connection: Connection, assigned: StudentAssignment, arrival: Arrival) -> str:
+    """Why this student may not start, if they lack the code. One who is elsewhere is refused too.
+
+    A wrong code is counted, so the caller holds the person's lock, and commits.
+    """
+    if assigned.state == "working":
+        return ""
     papers.check_place(assigned.window.room, arrival.address)
     if not assigned.needs_code:
-        return
+        return ""
     if not arrival.code.strip():
-        raise InputError("Type the access code. Whoever supervises the test gives it out.")
+        return "Type the access code. Whoever supervises the test gives it out."
     key = {"assignment_id": assigned.row.id, "student_id": assigned.row.student_id}
-    with store.read() as connection:
-        tried = find(connection, code_tries, **key)
-    if tried and is_locked_out(tried, assigned.now):
-        minutes = -((assigned.now - tried.since - TRIES_WINDOW) // timedelta(minutes=1))
-        raise InputError(f"There have been too many wrong codes. Wait {minutes} min.")
-    if not hmac.compare_digest(_plain(arrival.code), _plain(assigned.row.access_code)):
-        _count_try(store, key, assigned.now)
-        raise InputError("That is not the access code. Your clock has not started.")
-
-
-def _count_try(store: Store, key: dict[str, int], now: datetime) -> None:
-    is_recent, own = code_tries.c.since > now - TRIES_WINDOW, code_tries.c
-    with store.write() as connection:
-        first = upsert(connection, code_tries).values(**key, tries=1, since=now)
-        again = {
-            "tries": case((is_recent, own.tries + 1), else_=1),
-            "since": case((is_recent, own.since), else_=first.excluded.since),
-        }
-        connection.execute(first.on_conflict_do_update(index_elements=list(key), set_=again))
+    tried, now = find(connection, code_tries, **key), assigned.now
+    if tried and is_locked_out(tried, now):
+        minutes = -((now - tried.since - TRIES_WINDOW) // timedelta(minutes=1))
+        return f"There have been too many wrong codes. Wait {minutes} min."
+    if hmac.compare_digest(_plain(arrival.code), _plain(assigned.row.access_code)):
+        return ""
+    if tried and tried.since > now - TRIES_WINDOW:
+        put(connection, code_tries, **key, tries=tried.tries + 1, since=tried.since)
+    else:
+        put(connection, code_tries, **key, tries=1, since=now)
+    return "That is not the access code. Your clock has not started."

@@ -1,23 +1,40 @@
 """Opening an assignment: drawing a person's paper, or fresh numbers for a further sitting."""
 
 import secrets
+from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, select
 
-from prunecv.classroom import entry, pools, problems, rooms, windows
-from prunecv.classroom.drawing_ahead import source_of, take
+from prunecv.classroom import drawing_ahead, entry, pools, problems, rooms, windows
+from prunecv.classroom.drawing_ahead import Source, source_of
 from prunecv.classroom.entry import Arrival
 from prunecv.classroom.release import Schedule
 from prunecv.classroom.student_assignments import StudentAssignment, drawn_for, find
+from prunecv.parsing.errors import InputError
 from prunecv.store import tables
 from prunecv.store.database import Record, Store, add, change, hold, lock
-from prunecv.store.tables import attempts, classes, people
+from prunecv.store.tables import assignments, attempts, classes, people
 from prunecv.work import papers
 from prunecv.work.papers import ClosedError
 
-# Students share this lock. It keeps out only an instructor's edit.
-_SHARE_CLASS = select(classes.c.id).filter_by(id=bindparam("id")).with_for_update(read=True)
-_LOCK_PERSON = select(people.c.id).filter_by(id=bindparam("id")).with_for_update(key_share=True)
+_ITS_CLASS = select(assignments.c.class_id).filter_by(id=bindparam("assignment")).scalar_subquery()
+# Students share the class's lock, which keeps out only an instructor's edit. It is taken first.
+_LOCKS = select(
+    select(classes.c.id).filter_by(id=_ITS_CLASS).with_for_update(read=True).scalar_subquery(),
+    select(people.c.id)
+    .filter_by(id=bindparam("person"))
+    .with_for_update(key_share=True)
+    .scalar_subquery(),
+)
+_Ready = dict[tuple[int, Source], papers.Question | None]
+
+
+@dataclass(frozen=True)
+class Started:
+    """A paper, and its assignment as the person had it just `before`."""
+
+    paper_id: int
+    before: StudentAssignment
 
 
 def _if_open(assigned: StudentAssignment | None) -> StudentAssignment:
@@ -51,42 +68,68 @@ def _is_spent(assigned: StudentAssignment, problem: Record, attempt: Record) -> 
 
 
 def open_paper(store: Store, assigned: StudentAssignment, arrival: Arrival | None = None) -> int:
-    """Draws and freezes whatever has not been drawn for this person. A test's clock starts here."""
-    _if_open(assigned)  # Knocking early must not use up what was drawn ahead.
-    if assigned.state != "working":
-        entry.check(store, assigned, arrival or Arrival())
-    seed = secrets.token_hex()
-    with store.read() as connection:
-        wanted = _to_draw(connection, assigned, seed)
-    if assigned.state == "working" and not wanted:
-        return int(assigned.row.paper_id)
-    ready = {
-        (row.id, source_of(row, assigned.row)): take(store, row, assigned.row)
-        for row in wanted.values()
-    }
-    with store.write() as connection:
-        hold(connection, _SHARE_CLASS, assigned.row.class_id)
-        hold(connection, _LOCK_PERSON, assigned.person_id)
-        latest = _if_open(find(connection, assigned.row.id, assigned.person_id, store.now()))
-        assignment, wanted = latest.row, _to_draw(connection, latest, seed)
-        if not (wanted or assignment.paper_id):
-            raise ClosedError("The assignment has no problems yet.")
-        paper_id = _begin(connection, latest, list(wanted.values()))
-        schedule = Schedule(connection, assignment.class_id)
-        placed = [
-            papers.Placed(
-                position,
-                ready.get((row.id, source_of(row, assignment))) or take(store, row, assignment),
-                problem_id=row.id,
-                exposed=not latest.is_preview and schedule.is_exposed(row, latest.now),
-            )
-            for position, row in wanted.items()
-        ]
-        if assignment.paper_id:
-            lock(connection, tables.papers, paper_id)
-        papers.add_questions(connection, paper_id, latest.person_id, placed)
-    if latest.window.room:
+    """The id of a person's paper. It writes nothing if there is nothing left to draw."""
+    if assigned.state == "working":
+        with store.read() as connection:
+            if not _to_draw(connection, assigned, seed=""):
+                return int(assigned.row.paper_id)
+    return start(store, assigned.row.id, assigned.person_id, arrival or Arrival()).paper_id
+
+
+def start(store: Store, assignment_id: int, person_id: int, arrival: Arrival) -> Started:
+    """Stores whatever has not been drawn for this person. A test's clock starts here.
+
+    A question that was not drawn ahead is drawn between two transactions, so that nobody waits.
+    """
+    seed, ready = secrets.token_hex(), _Ready()
+    while True:
+        with store.write() as connection:
+            hold(connection, _LOCKS, assignment=assignment_id, person=person_id)
+            assigned = _if_open(find(connection, assignment_id, person_id, store.now()))
+            if refusal := entry.refusal(connection, assigned, arrival):
+                break  # A wrong code is counted, so this transaction must be kept.
+            wanted = _to_draw(connection, assigned, seed)
+            keys = {at: (row.id, source_of(row, assigned.row)) for at, row in wanted.items()}
+            for key in keys.values():
+                ready[key] = ready.get(key) or drawing_ahead.take(store, key[1])
+            if not (missing := [at for at, key in keys.items() if not ready[key]]):
+                asked = [(at, wanted[at], it) for at, key in keys.items() if (it := ready[key])]
+                paper_id = _store(connection, assigned, asked)
+                break
+        for at in missing:
+            ready[keys[at]] = drawing_ahead.draw(wanted[at], keys[at][1])
+    if refusal:
+        raise InputError(refusal)
+    if assigned.window.room:
         rooms.forget(store)
+    return Started(paper_id, assigned)
+
+
+def _store(
+    connection: Connection,
+    assigned: StudentAssignment,
+    asked: list[tuple[int, Record, papers.Question]],
+) -> int:
+    """Puts each problem's question at its place, and gives the paper's id."""
+    assignment = assigned.row
+    if not (asked or assignment.paper_id):
+        raise ClosedError("The assignment has no problems yet.")
+    if assigned.state == "working" and not asked:
+        return int(assignment.paper_id)
+    paper_id = _begin(connection, assigned, [row for _, row, _ in asked])
+    schedule = Schedule(connection, assignment.class_id)
+    placed = [
+        papers.Placed(
+            position,
+            question,
+            problem_id=row.id,
+            exposed=not assigned.is_preview and schedule.is_exposed(row, assigned.now),
+        )
+        for position, row, question in asked
+    ]
+    if assignment.paper_id:
+        lock(connection, tables.papers, paper_id)
+    papers.add_questions(connection, paper_id, assigned.person_id, placed)
     return paper_id
 
 

@@ -1,41 +1,38 @@
 """A test or a mock exam as its sitter has it: finding it, its questions, and handing it in."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 
-from prunecv.classroom import problems, rooms
+from sqlalchemy import select
+
+from prunecv.classroom import rooms
 from prunecv.store import tables
-from prunecv.store.database import Record, Store, change, find
+from prunecv.store.database import Record, Store, change
 from prunecv.study import mock
 from prunecv.work import attempts, papers
 from prunecv.work.attempts import Stored
 
 _RECENT = timedelta(seconds=45)
+_TIMED_PAPER = select(tables.papers).where(*papers.TIMED_FOR_TOKEN)
+_OF_ATTEMPTS, _OF_ANSWERS = papers.IN_PAPER
+_QUESTIONS = (
+    _OF_ATTEMPTS.add_columns(tables.problems.c.dropped).outerjoin(
+        tables.problems, tables.problems.c.id == tables.attempts.c.problem_id
+    ),
+    _OF_ANSWERS,
+)
 
 
-def timed_paper(store: Store, paper_id: int, person_id: int) -> Record | None:
-    """The paper, if it is this person's and is not homework."""
+def timed_paper(store: Store, paper_id: int, token: str) -> Record | None:
+    """The paper, if it is not homework, and is of whoever is signed in with this digest."""
     with store.read() as connection:
-        paper = find(connection, tables.papers, id=paper_id, person_id=person_id)
-    return paper if paper and paper.kind != "homework" else None
+        which = {"paper": paper_id, "token": token, "now": store.now()}
+        return connection.execute(_TIMED_PAPER, which).first()
 
 
-@dataclass(frozen=True)
-class Contents:
-    """A paper's questions in order, and the positions of those that count for nobody."""
-
-    questions: list[Stored]
-    dropped: set[int]
-
-
-def contents(store: Store, paper: Record) -> Contents:
+def questions(store: Store, paper_id: int) -> list[Stored]:
+    """In order. Each one's row also says whether it is `dropped`, and so counts for nobody."""
     with store.read() as connection:
-        questions = papers.questions(connection, paper.id)
-        rows = problems.of(connection, paper.assignment_id) if paper.assignment_id else []
-    dropped = {row.id for row in rows if row.dropped}
-    return Contents(
-        questions, {it.row.position for it in questions if it.row.problem_id in dropped}
-    )
+        return attempts.run(connection, _QUESTIONS, paper=paper_id)
 
 
 def note_presence(store: Store, paper: Record) -> None:

@@ -137,10 +137,10 @@ def lock(connection: Connection, table: Table, row_id: int) -> Record:
     return row
 
 
-def hold(connection: Connection, locking: Executable, row_id: int) -> None:
+def hold(connection: Connection, locking: Executable, **values: int) -> None:
     """Runs a query that is wanted for its lock alone. SQLite's one writer needs none."""
     if connection.dialect.name != "sqlite":
-        connection.execute(locking, {"id": row_id})
+        connection.execute(locking, values)
 
 
 # Building a statement costs more than running it, so each of these is built once.

@@ -85,7 +85,7 @@ def _add_headers(response: Response) -> Response:
         response.headers.setdefault(name, value)
     if request.endpoint == "static" and "v" in request.args:
         response.headers["Cache-Control"] = f"public, max-age={_A_YEAR}, immutable"
-    elif "visitor" in g or "account" in g:
+    elif "visitor" in g or "account" in g or "token" in g:
         # Back must not show someone's work after they sign out, or an answer that has changed.
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -78,10 +78,8 @@ def _refuse_elsewhere(error: papers.ElsewhereError) -> NoReturn:
 
 
 def own_paper(paper_id: int, **_: object) -> None:
-    person = who.person()
-    g.paper = person and sitting.timed_paper(who.store(), paper_id, person.id)
-    if not g.paper:
-        _refuse()
+    sitter()
+    g.paper = sitting.timed_paper(who.store(), paper_id, g.token) or _refuse()
     if g.paper.room and not papers.is_over(g.paper, who.store().now()):
         try:
             papers.check_place(g.paper.room, request.remote_addr)
@@ -109,8 +107,7 @@ def _sitting(position: int | None) -> ResponseReturnValue:
     The page holds every question and the last page, so that it can be turned offline.
     """
     store, paper = who.store(), g.paper
-    contents = sitting.contents(store, paper)
-    questions = contents.questions
+    questions = sitting.questions(store, paper.id)
     if (position or 0) > len(questions):
         abort(404)
     if papers.is_over(paper, store.now()):
@@ -129,7 +126,6 @@ def _sitting(position: int | None) -> ResponseReturnValue:
         position=position,
         outline=[each.row for each in questions],
         pages=pages,
-        dropped=contents.dropped,
         now=(now := store.now()),
         seconds_left=papers.seconds_left(paper, now),
     )

@@ -15,7 +15,7 @@ from prunecv.web.access import allow
 from prunecv.web.attempt import brought_back, pressed_in, responses_in, typed_parts
 from prunecv.web.forms import ID, form_page, on_post, pressed
 from prunecv.web.pages import is_htmx
-from prunecv.web.rules import assignee
+from prunecv.web.rules import assignee, signed_in
 from prunecv.work import papers
 from prunecv.work.attempts import Stored
 from prunecv.work.pages import page_of
@@ -30,26 +30,31 @@ def _overview(assigned: StudentAssignment) -> str:
     return url_for("work.assignment", assignment_id=assigned.row.id)
 
 
+def _assignee_or_starting(assignment_id: int) -> None:
+    """The rule for the overview. Starting confirms the assignee in a query that it makes anyway."""
+    is_starting = request.method == "POST" and pressed() != "again"
+    (signed_in if is_starting else assignee)(assignment_id=assignment_id)
+
+
 @blueprint.route("", methods=["GET", "POST"])
-@allow(assignee)
+@allow(_assignee_or_starting)
 def assignment(assignment_id: int) -> ResponseReturnValue:
-    assigned, store = g.assigned, who.store()
-
     def act() -> str:
-        if assigned.is_preview and pressed() == "again":
-            student_pages.restart_preview(store, assigned)
-            return _overview(assigned)
+        if pressed() == "again" and g.assigned.is_preview:
+            student_pages.restart_preview(who.store(), g.assigned)
+            return _overview(g.assigned)
         arrival = Arrival(request.form.get("access_code", ""), request.remote_addr)
-        paper_id = opening.open_paper(store, assigned, arrival)
-        if assigned.row.kind == "test" and assigned.row.paper_id:
-            return url_for("papers.resume", paper_id=paper_id)
-        if assigned.row.kind == "test":
-            return url_for("papers.question", paper_id=paper_id, position=1)
-        return url_for(".problem", assignment_id=assignment_id, position=1)
+        started = opening.start(who.store(), assignment_id, g.me.id, arrival)
+        if started.before.row.kind != "test":
+            return url_for(".problem", assignment_id=assignment_id, position=1)
+        if started.before.row.paper_id:
+            return url_for("papers.resume", paper_id=started.paper_id)
+        return url_for("papers.question", paper_id=started.paper_id, position=1)
 
-    refusal = on_post(act)
-    page = student_pages.assignment_page(store, assigned)
-    return form_page("work/assignment.html", refusal, assigned=assigned, **vars(page))
+    if refusal := on_post(act):
+        assignee(assignment_id)
+    page = student_pages.assignment_page(who.store(), g.assigned)
+    return form_page("work/assignment.html", refusal, assigned=g.assigned, **vars(page))
 
 
 def _answer(**where: int | str) -> papers.Answered:

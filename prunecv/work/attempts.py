@@ -6,7 +6,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, Executable, Select, bindparam, select
 
 from prunecv.questions.marking import Outcome, Verdict
 from prunecv.questions.model import HandInPart, Mistake, Part
@@ -153,7 +153,7 @@ def load(connection: Connection, *conditions: Any) -> list[Stored]:
     return run(connection, queries(*conditions))
 
 
-def queries(*conditions: Any) -> tuple[Executable, Executable]:
+def queries(*conditions: Any) -> tuple[Select[*tuple[Any, ...]], Executable]:
     """The queries for attempts that meet the conditions, and for their answers."""
     order = tables.attempts.c["paper_id", "position", "id"]
     return (

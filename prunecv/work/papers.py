@@ -116,7 +116,7 @@ def terms_of(paper: Record) -> Terms:
 _papers, _attempts, _sign_ins = tables.papers, tables.attempts, tables.sign_ins
 _NOW = bindparam("now", type_=_papers.c.ends_at.type)
 _ADD_ATTEMPTS = _attempts.insert().returning(_attempts.c.position, _attempts.c.id)
-_IN_PAPER = attempts.queries(
+IN_PAPER = attempts.queries(
     _attempts.c.paper_id == bindparam("paper"), _attempts.c.position.is_not(None)
 )
 
@@ -151,11 +151,12 @@ _OF_TOKEN_HOLDER = _papers.c.person_id == (
     .where(_sign_ins.c.token == bindparam("token"), _sign_ins.c.expires_at > _NOW)
     .scalar_subquery()
 )
+TIMED_FOR_TOKEN = (_THE_PAPER, ~_IS_HOMEWORK, _OF_TOKEN_HOLDER)
 _QUESTIONS = {
     frozenset({"position", *names}): _QUESTION.where(*conditions)
     for names, conditions in (
         (("paper", "person"), (_THE_PAPER, _papers.c.person_id == bindparam("person"))),
-        (("paper", "token"), (_THE_PAPER, ~_IS_HOMEWORK, _OF_TOKEN_HOLDER)),
+        (("paper", "token"), TIMED_FOR_TOKEN),
         (
             ("homework", "token"),
             (
@@ -256,7 +257,7 @@ def hand_in(connection: Connection, paper_id: int, now: datetime) -> bool:
 
 def questions(connection: Connection, paper_id: int) -> list[attempts.Stored]:
     """In order. One that has been drawn afresh leaves its earlier attempt without a position."""
-    return attempts.run(connection, _IN_PAPER, paper=paper_id)
+    return attempts.run(connection, IN_PAPER, paper=paper_id)
 
 
 def positions(connection: Connection, paper_id: int) -> dict[int, int]:

@@ -14,6 +14,7 @@ from prunecv.store.database import add, change, put
 from prunecv.web import create_app, pages, sheets
 from prunecv.web.papers import stamp_of
 from tests.browser.harness import until
+from tests.databases import statements_run
 from tests.store.filling import contents
 from tests.using import DRAWN, JSON, User, pooled_rate, rows, together, value_of, words
 
@@ -182,8 +183,9 @@ def test_what_was_drawn_for_a_deleted_student_or_class_is_dropped(test, store, d
     with store.write() as connection:
         connection.execute(table.delete().filter_by(id=1))
     draw_ahead(store)
-    taken = {drawing_ahead.take(store, problem, assignment).seed for _ in range(3)}
-    assert len(taken & ahead) == left
+    source = drawing_ahead.source_of(problem, assignment)
+    taken = {it.seed for _ in range(3) if (it := drawing_ahead.take(store, source))}
+    assert len(taken & ahead) == len(taken) == left
 
 
 def test_after_a_restore_the_restored_problem_is_asked(test, students, store, settings, clock):
@@ -249,3 +251,12 @@ def test_an_answer_saved_before_the_page_is_first_shown_is_on_it(test, students,
     page = students[0].post(test.work, follow=False).location
     students[0].post(page, ["0.4321"], headers=JSON)
     assert value_of(students[0].get(page), "part-1") == "0.4321"
+
+
+def test_opening_a_test_that_was_drawn_ahead_takes_ten_statements(test, students, store, clock):
+    draw_ahead(store)
+    clock.advance(minutes=30)
+    with statements_run(store) as made:
+        page = students[0].get(students[0].post(test.work, follow=False).location)
+    assert ("Question 1 of 1" in page.text, page.headers["Cache-Control"]) == (True, "no-store")
+    assert len(made) == 10, made

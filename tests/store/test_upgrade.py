@@ -2,9 +2,12 @@ import sqlite3
 import stat
 from contextlib import closing
 
+from alembic.script import ScriptDirectory
+
 from prunecv.settings import Settings
 from prunecv.store.database import Store
 from prunecv.store.upgrade import migrate, open_store, revisions
+from tests.browser.harness import ROOT
 from tests.store.filling import contents, fill
 
 
@@ -26,3 +29,8 @@ def test_an_upgrade_keeps_the_rows_and_first_a_private_copy_of_the_file(tmp_path
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
     assert contents(Store(tmp_path, f"sqlite:///{copy}")) == before
     assert contents(new, like=before) == before
+
+
+def test_the_files_names_give_the_revisions_in_alembics_order():
+    scripts = ScriptDirectory(ROOT / "prunecv/store/migrations")
+    assert revisions() == [each.revision for each in scripts.walk_revisions()][::-1]

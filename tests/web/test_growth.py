@@ -9,6 +9,8 @@ import pytest
 from prunecv.catalogue.calculators import CALCULATORS
 from prunecv.catalogue.families import families
 from prunecv.lessons import lessons
+from prunecv.settings import Settings
+from prunecv.store.upgrade import open_store
 from tests.browser.harness import ROOT
 
 STARTING = """
@@ -26,16 +28,18 @@ def loaded():
 
 app = create_app(Settings(data_dir=Path(sys.argv[1])), has_slow_lane=False)
 print(loaded(), families.cache_info().currsize)
+print({"alembic", "bs4", "clevercsv", "openpyxl", "scipy", "sklearn"} & sys.modules.keys())
 assert app.test_client().get("/calculators/forecast").status_code == 200
 print([name for name in loaded() if name.endswith("_calculator")])
 """
 
 
 @pytest.mark.slow
-def test_the_start_loads_no_chapter_and_a_calculator_loads_no_other(tmp_path):
+def test_the_start_loads_no_chapter_or_large_library_and_a_calculator_loads_no_other(tmp_path):
+    open_store(Settings(data_dir=tmp_path)).close()
     command = [sys.executable, "-c", STARTING, str(tmp_path)]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert printed.splitlines() == ["[] 0", "['forecast_calculator']"]
+    assert printed.splitlines() == ["[] 0", "set()", "['forecast_calculator']"]
 
 
 def test_a_calculator_is_listed_by_its_own_slug():

@@ -6,8 +6,9 @@ from sqlalchemy import select
 
 from prunecv.classroom import own_account, permissions
 from prunecv.lessons import lessons
-from prunecv.lti import courses, identities, links, members
+from prunecv.lti import courses, identities, links, members, moodle
 from prunecv.lti.launching import Arrival
+from prunecv.lti.messages import Role
 from prunecv.lti.refusals import RefusedError
 from prunecv.store.database import Record, Store, find
 from prunecv.store.lti_tables import lti_users
@@ -20,34 +21,42 @@ class Entry:
     """Who has come into which class, and what their link names.
 
     `is_hidden` is for an assignment that they cannot open, and `is_broken` for a link to nothing.
+    `is_unproven` is for an assistant who may be a teacher in Moodle.
     """
 
     person: Person
     class_id: int
-    teaches: bool
+    role: Role
     is_new_account: bool
     is_new_class: bool
+    is_unproven: bool
     lesson: str | None = None
     assignment_id: int | None = None
     is_hidden: bool = False
     is_broken: bool = False
     copied: int = 0
 
+    @property
+    def teaches(self) -> bool:
+        return self.role == "instructor"
+
 
 def enter(store: Store, arrival: Arrival) -> Entry:
-    launch, course = arrival.launch, courses.launched_from(store, arrival)
+    course = courses.launched_from(store, arrival)
+    vetted = moodle.vetted(store, arrival, course)
+    arrival, launch = vetted.arrival, vetted.arrival.launch
     teaches, is_new_class = launch.role == "instructor", course is None
     if launch.role is None:
         raise RefusedError("role", f"Roles: {', '.join(launch.roles) or 'none'}.")
     if launch.is_picking and not teaches:
         raise RefusedError("picker")
     if is_new_class and not teaches:
-        raise RefusedError("unprepared")
+        raise RefusedError("unproven" if vetted.is_unproven else "unprepared")
     person, is_new_account = identities.account_for(store, arrival)
     course = course or courses.create(store, arrival, person)
-    members.seat(store, course, launch, person)
+    role = members.seat(store, course, launch, person, vetted.enrolled)
     courses.note_services(store, course, arrival)
-    entry = Entry(person, course.class_id, teaches, is_new_account, is_new_class)
+    entry = Entry(person, course.class_id, role, is_new_account, is_new_class, vetted.is_unproven)
     if launch.is_picking:
         return entry
     if launch.parameter("link"):
@@ -65,7 +74,7 @@ def _to_assignment(store: Store, course: Record, arrival: Arrival, entry: Entry)
         link = links.follow(store, course, launch)
     if link is None:
         return replace(entry, is_broken=True)
-    if launch.role == "student":
+    if entry.role == "student":
         is_hidden = not permissions.assigned_to(store, link.assignment_id, entry.person.id)
     else:
         with store.read() as connection:

@@ -1,19 +1,22 @@
 """The calls to one platform: its waiting grades, rosters and columns. Imported when needed."""
 
 import json
+import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from pylti1p3.exception import LtiServiceException
+from pylti1p3.lineitem import LineItem
 from sqlalchemy import select
 
 from prunecv.classroom import problems
-from prunecv.lti import courses, links, members, outbox
+from prunecv.lti import courses, links, outbox, rosters
 from prunecv.lti.calling import FAILURES, described
-from prunecv.lti.messages import COLUMNS, READ_COLUMNS, SCORES
+from prunecv.lti.launching import Arrival
+from prunecv.lti.messages import COLUMNS, READ_COLUMNS, SCORES, Member
 from prunecv.lti.services import NoTokenError, Services, column_for
-from prunecv.store.database import Record, change
+from prunecv.store.database import Record, Store, change, find
 from prunecv.store.lti_tables import lti_columns, lti_courses, lti_links, lti_platforms, lti_scores
 from prunecv.store.tables import assignments, classes
 
@@ -22,6 +25,8 @@ SYNC_EVERY, SYNC_RETRY = timedelta(hours=1), timedelta(minutes=5)
 _USUAL_PAUSE, _LONGEST_PAUSE = timedelta(seconds=30), timedelta(days=1)
 # An expired token, a timeout, and a timestamp that the platform's clock has passed.
 _PASSING = (401, 408, 409, 425)
+# How platforms refuse a column for a link that has been deleted, or that can have none.
+_NO_LINK = (400, 404, 412)
 
 
 def _pause(error: LtiServiceException, now: datetime) -> timedelta | None:
@@ -58,7 +63,7 @@ def send_grades(services: Services) -> None:
     """Sends what is ready. It stops at a failure that may be the whole platform's."""
     store = services.store
     while not store.closed.is_set() and (score := outbox.next_ready(store, services.platform.id)):
-        stamp = None
+        stamp, services.deployment = None, score.deployment
         try:
             services.get_access_token([SCORES])  # Before the lease starts to run.
             if stamp := outbox.claim(store, score):
@@ -91,7 +96,7 @@ def sync_course(services: Services) -> bool:
         taking = own.filter_by(sync_at=course.sync_at).values(sync_at=lease)
         if not connection.execute(taking).rowcount:
             return True
-    faults = []
+    faults, services.deployment = [], course.deployment
     for what, step in (("roster", _sync_roster), ("grade columns", _sync_columns)):
         try:
             step(services, course)
@@ -106,10 +111,41 @@ def sync_course(services: Services) -> bool:
     return True
 
 
+def roster_for(store: Store, arrival: Arrival) -> list[Member] | None:
+    """The roster of a launch's course as it is now, or None if it cannot be had."""
+    with store.read() as connection:
+        row = find(connection, lti_platforms, id=arrival.platform.id)
+    url = arrival.launch.roster.context_memberships_url
+    if not (url and row) or (row.paused_until and row.paused_until > store.now()):
+        return None
+    services = Services(store, arrival.platform)
+    services.deployment = arrival.launch.deployment
+    try:
+        with services.caller:
+            return services.members(url)
+    except FAILURES as error:
+        _is_final(services, error)
+        logging.getLogger("prunecv").warning("LTI: no roster for a launch. %r", described(error))
+        return None
+
+
 def _sync_roster(services: Services, course: Record) -> None:
     if course.roster_url:
         read_at = services.store.now()
-        members.sync(services.store, course, services.members(course.roster_url), read_at)
+        rosters.sync(services.store, course, services.members(course.roster_url), read_at)
+
+
+def _new_column(services: Services, course: Record, link: Record) -> list[LineItem]:
+    """Nothing, if the platform no longer has the link."""
+    with services.store.read() as connection:
+        points = problems.total(problems.of(connection, link.assignment_id))
+    column = column_for(link.title, points, link.code).set_resource_link_id(link.placement)
+    try:
+        return [services.add_column(course.columns_url, column)]
+    except LtiServiceException as error:
+        if isinstance(error, NoTokenError) or error.response.status_code not in _NO_LINK:
+            raise
+        return []
 
 
 def _sync_columns(services: Services, course: Record) -> None:
@@ -138,10 +174,7 @@ def _sync_columns(services: Services, course: Record) -> None:
             or (link.placement and each.get_resource_link_id() == link.placement)
         ]
         if not found and link.placement and scope == COLUMNS:
-            with store.read() as connection:
-                points = problems.total(problems.of(connection, link.assignment_id))
-            column = column_for(link.title, points, link.code).set_resource_link_id(link.placement)
-            found = [services.add_column(course.columns_url, column)]
+            found = _new_column(services, course, link)
         for url in filter(None, (each.get_id() for each in found)):
             with store.write() as connection:
                 links.add_column(connection, link, url)

@@ -56,6 +56,12 @@ def account_for(store: Store, arrival: Arrival) -> tuple[Person, bool]:
     return person, True
 
 
+def is_known(store: Store, person_id: int) -> bool:
+    """Whether an LMS opens this account."""
+    with store.read() as connection:
+        return find(connection, lti_users, person_id=person_id) is not None
+
+
 def sign_in(store: Store, person: Person) -> str:
     with store.write() as connection:
         return accounts.admit(connection, person.id, store.now())

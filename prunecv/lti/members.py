@@ -1,27 +1,24 @@
 """Giving a course's people their places in its class, and taking them away. No work is deleted."""
 
 import json
-from collections.abc import Sequence
-from datetime import datetime
 from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, and_, func, select
 
 from prunecv.classroom import assistants, classes, roster, windows
 from prunecv.classroom.record import Edit, editing
-from prunecv.lti.messages import Launch, Member, Role, User
+from prunecv.lti.messages import Launch, Role, User
 from prunecv.lti.refusals import RefusedError
-from prunecv.parsing.errors import InputError, check_count
+from prunecv.parsing.errors import check_count
 from prunecv.parsing.rosters import MAX_STUDENTS
 from prunecv.store import term_tables
 from prunecv.store.database import Record, Store, add, change, find, put
-from prunecv.store.lti_tables import lti_courses, lti_members, lti_users
+from prunecv.store.lti_tables import lti_members, lti_users
 from prunecv.store.scrubbing import note_erasure
-from prunecv.store.tables import people, students, teachers
+from prunecv.store.tables import assignments, audiences, changes, papers, people, students, teachers
 from prunecv.study.people import Person
 
-# A long roster is written in turns, so that no answer waits for all of it.
-_BATCH = 100
+_ENROLLED = "enrolled"
 
 
 def of(connection: Connection, course: Record, **which: object) -> list[Record]:
@@ -38,7 +35,17 @@ def of(connection: Connection, course: Record, **which: object) -> list[Record]:
     return list(connection.execute(joined.add_columns(lti_users.c.person_id, line_id)))
 
 
-def _author(course: Record) -> Person:
+def is_enrolled(member: Record) -> bool | None:
+    """For Moodle's staff, whether its roster lists them. For anyone else, None."""
+    enrolled: bool | None = json.loads(member.details).get(_ENROLLED)
+    return enrolled
+
+
+def _said_of(member: Record) -> dict[str, str]:
+    return {name: it for name, it in json.loads(member.details).items() if name != _ENROLLED}
+
+
+def author(course: Record) -> Person:
     """Who the class's record says made a change."""
     return Person(0, "instructor", "The LMS", urlsplit(course.issuer).hostname)
 
@@ -63,7 +70,7 @@ def _enlist(edit: Edit, course: Record, user: User) -> tuple[Record, Record | No
     return member, find(connection, students, id=member.line_id) if member.line_id else None
 
 
-def _leave_staff(edit: Edit, person_id: int) -> bool:
+def leave_staff(edit: Edit, person_id: int) -> bool:
     """False for a class's only instructor, who stays."""
     assistants.dismiss(edit, person_id)
     teaching = [each.id for each in classes.teachers_of(edit.connection, edit.klass.id)]
@@ -72,7 +79,7 @@ def _leave_staff(edit: Edit, person_id: int) -> bool:
     return teaching != [person_id]
 
 
-def _details(user: User) -> dict[str, str]:
+def details_of(user: User) -> dict[str, str]:
     is_named = user.name or user.given_name or user.family_name
     given = {"name": is_named and user.shown_name, "email": user.email}
     return {name: text for name, text in (given | {"student_id": user.student_id}).items() if text}
@@ -84,15 +91,15 @@ def _new_line(edit: Edit, user: User) -> int:
         select(func.count(), func.count(students.c.claim_code)).where(own)
     ).one()
     check_count(size + 1, "students", MAX_STUDENTS)
-    details = {"name": user.shown_name} | _details(user)
+    details = {"name": user.shown_name} | details_of(user)
     # Beside an uploaded roster it stays a line that the instructor can match to one of those.
     return add(connection, students, class_id=edit.klass.id, imported=not unclaimed, **details)
 
 
-def _seat_student(edit: Edit, course: Record, user: User) -> bool:
+def seat_student(edit: Edit, course: Record, user: User) -> bool:
     """False if an instructor has removed them, which the platform does not undo."""
     connection, (member, line) = edit.connection, _enlist(edit, course, user)
-    if member.person_id and not _leave_staff(edit, member.person_id):
+    if member.person_id and not leave_staff(edit, member.person_id):
         return True
     if line and member.person_id and line.person_id not in (None, member.person_id):
         line = None
@@ -102,7 +109,7 @@ def _seat_student(edit: Edit, course: Record, user: User) -> bool:
         roster.set_removed(edit, line.id, False)
     line_id = line.id if line else _new_line(edit, user)
     owner = {"person_id": member.person_id, "claim_code": None} if member.person_id else {}
-    old, new = json.loads(member.details), _details(user)
+    old, new = _said_of(member), details_of(user)
     changed = {name: text for name, text in new.items() if old and old.get(name) != text}
     change(connection, students, line_id, admitted=True, **owner, **changed)
     if line and owner and line.person_id is None:
@@ -111,9 +118,29 @@ def _seat_student(edit: Edit, course: Record, user: User) -> bool:
     return True
 
 
-def _seat_staff(edit: Edit, course: Record, user: User, person: Person) -> None:
-    connection, (_, line) = edit.connection, _enlist(edit, course, user)
-    if line and not line.removed:
+def note_enrolled(connection: Connection, member: Record, enrolled: bool | None) -> None:
+    noted = {} if enrolled is None else {_ENROLLED: enrolled}
+    change(connection, lti_members, member.id, details=json.dumps(_said_of(member) | noted))
+
+
+def _is_unused(connection: Connection, line: Record) -> bool:
+    """It has no work, and no instructor has given it anything."""
+    of_class = select(assignments.c.id).filter_by(class_id=line.class_id)
+    work = select(papers.c.id).filter_by(person_id=line.person_id)
+    if line.person_id and connection.scalar(work.where(papers.c.assignment_id.in_(of_class))):
+        return False
+    return not any(find(connection, each, student_id=line.id) for each in (changes, audiences))
+
+
+def seat_staff(
+    edit: Edit, course: Record, user: User, person: Person, enrolled: bool | None
+) -> None:
+    connection, (member, line) = edit.connection, _enlist(edit, course, user)
+    note_enrolled(connection, member, enrolled)
+    # Moodle's roster makes a line for a non-editing teacher, who never was a student.
+    if line and enrolled and _is_unused(connection, line):
+        connection.execute(students.delete().filter_by(id=line.id))
+    elif line and not line.removed:
         roster.set_removed(edit, line.id, True)
     if user.role == "instructor":
         change(connection, people, person.id, role="instructor")
@@ -123,87 +150,30 @@ def _seat_staff(edit: Edit, course: Record, user: User, person: Person) -> None:
         assistants.dismiss(edit, person.id)
         put(connection, teachers, class_id=edit.klass.id, person_id=person.id)
         edit.note(f"Added {person.name} as an instructor")
-    elif _leave_staff(edit, person.id):
+    elif leave_staff(edit, person.id):
         assistants.appoint(edit, person.id)
 
 
-def seat(store: Store, course: Record, launch: Launch, person: Person) -> None:
-    """Gives someone who has launched the role that the platform gives them."""
+def seat(
+    store: Store, course: Record, launch: Launch, person: Person, enrolled: bool | None
+) -> Role:
+    """Gives someone who has launched the platform's role for them, and says which they now have.
+
+    It is another only for a class's last instructor. For `enrolled`, see `is_enrolled`.
+    """
     with store.read() as connection:
         role = _role_in(connection, course.class_id, person.id)
         known = of(connection, course, subject=launch.subject, role=launch.role, has_left=False)
-    if known and role == launch.role:
-        return
-    with editing(store, course.class_id, _author(course)) as edit:
+    if known and role and (role, is_enrolled(known[0])) == (launch.role, enrolled):
+        return role
+    with editing(store, course.class_id, author(course)) as edit:
         if launch.role != "student":
-            _seat_staff(edit, course, launch, person)
+            seat_staff(edit, course, launch, person, enrolled)
         elif edit.klass.archived and not (known or role):
             raise RefusedError("archived")
-        elif not _seat_student(edit, course, launch):
+        elif not seat_student(edit, course, launch):
             raise RefusedError("removed")
-
-
-def _withdraw(edit: Edit, course: Record, subject: str, read_at: datetime) -> None:
-    """Someone who launched after the roster was read has joined since."""
-    for member in of(edit.connection, course, subject=subject, has_left=False):
-        line = member.line_id and find(edit.connection, students, id=member.line_id)
-        if member.seen_at > read_at or (member.role == "student" and line and line.removed):
-            return
-        if member.person_id and not _leave_staff(edit, member.person_id):
-            return
-        if line and not line.removed:
-            roster.set_removed(edit, line.id, True)
-        change(edit.connection, lti_members, member.id, has_left=True)
-
-
-def _is_current(member: Record | None, listed: Member, read_at: datetime) -> bool:
-    if member is None or member.has_left:
-        return False
-    is_same = _details(listed).items() <= json.loads(member.details).items()
-    return bool(member.seen_at > read_at or (member.role == "student" and is_same))
-
-
-def _demote(edit: Edit, course: Record, listed: Member, read_at: datetime) -> None:
-    """An instructor who has become an assistant may stay signed in, and never launch again."""
-    for member in of(edit.connection, course, subject=listed.subject, has_left=False):
-        if member.person_id and member.seen_at <= read_at:
-            _seat_staff(edit, course, listed, Person(member.person_id, "instructor"))
-
-
-def sync(store: Store, course: Record, everyone: Sequence[Member], read_at: datetime) -> None:
-    """Makes the class's students those of the roster. Staff gain places only by launching."""
-    active = {it.subject: it for it in everyone if it.status.lower() == "active" and it.role}
-    if not everyone:
-        raise InputError("The LMS listed nobody, not even you, so nothing was changed.")
-    learners = [each for each in active.values() if each.role == "student"]
-    check_count(len(learners), "students", MAX_STUDENTS)
-    with store.read() as connection:
-        known = {each.subject: each for each in of(connection, course)}
-        removed = select(students.c.id).filter_by(class_id=course.class_id, removed=True)
-        is_out = set(connection.scalars(removed))
-    # A platform may list its students alone.
-    lists_staff = any(each.role in ("instructor", "assistant") for each in everyone)
-    gone = [
-        subject
-        for subject, each in known.items()
-        if subject not in active and not each.has_left
-        if (each.line_id not in is_out if each.role == "student" else lists_staff)
-    ]
-    new = [it for it in learners if not _is_current(known.get(it.subject), it, read_at)]
-    teaching = {subject for subject, each in known.items() if each.role == "instructor"}
-    demoted = [it for it in active.values() if it.role == "assistant" and it.subject in teaching]
-    steps: list[str | Member] = [*gone, *demoted, *new]
-    for start in range(0, len(steps), _BATCH):
-        with editing(store, course.class_id, _author(course)) as edit:
-            if not find(edit.connection, lti_courses, id=course.id):
-                return
-            for step in steps[start : start + _BATCH]:
-                if isinstance(step, str):
-                    _withdraw(edit, course, step, read_at)
-                elif step.role == "assistant":
-                    _demote(edit, course, step, read_at)
-                else:
-                    _seat_student(edit, course, step)
+        return _role_in(edit.connection, course.class_id, person.id) or "student"
 
 
 def forget_erased(store: Store, course: Record) -> None:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 SCORES = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
@@ -13,6 +13,7 @@ ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.reado
 
 _MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 _ASSISTANTS = ("Instructor#TeachingAssistant", "Instructor#Grader", "TeachingAssistant")
+_BLANKS: tuple[object, ...] = (None, "", [])
 
 Role = Literal["instructor", "assistant", "student"]
 Identifier = Annotated[str, Field(min_length=1, max_length=255, pattern=r"^[^\x00]*$")]
@@ -29,7 +30,8 @@ class _Said(BaseModel):
         """Platforms write what is absent as null, and PHP writes an empty object as a list."""
         if not isinstance(given, dict):
             return given
-        return {name: value for name, value in given.items() if value not in (None, "", [])}
+        # A deep link's data is opaque, and must go back even if it is empty.
+        return {name: it for name, it in given.items() if name == "data" or it not in _BLANKS}
 
 
 class User(_Said):
@@ -55,14 +57,20 @@ class User(_Said):
     def role(self) -> Role | None:
         """In the course, whatever they are in the institution.
 
-        Canvas calls an assistant an Instructor too, so the narrower role decides.
+        An assistant's role is a sub-role of Instructor, so the narrower role decides. Any other
+        sub-role counts as its principal role, which a platform need not send beside it.
         """
         held = {each.removeprefix(_MEMBERSHIP).lstrip("#/") for each in self.roles}
         if any(each.startswith(_ASSISTANTS) for each in held):
             return "assistant"
-        if held & {"Instructor", "Administrator"}:
+        principal = {each.partition("#")[0] for each in held}
+        if principal & {"Instructor", "Administrator"}:
             return "instructor"
-        return "student" if "Learner" in held else None
+        return "student" if "Learner" in principal else None
+
+    def as_staff(self, role: Literal["instructor", "assistant"]) -> Self:
+        named = "Instructor" if role == "instructor" else "TeachingAssistant"
+        return self.model_copy(update={"roles": [named]})
 
 
 class Member(User):
@@ -90,6 +98,14 @@ class _Placement(_Said):
 
 class _Records(_Said):
     person_sourcedid: Label = ""
+
+
+class _Product(_Said):
+    """Older releases of Moodle misname the property."""
+
+    family: Any = Field(
+        default="", validation_alias=AliasChoices("product_family_code", "family_code")
+    )
 
 
 class _Grades(_Said):
@@ -123,6 +139,7 @@ class Launch(User):
     placement: _Placement | None = Field(default=None, validation_alias=f"{CLAIM}resource_link")
     custom: dict[str, Any] = Field(default={}, validation_alias=f"{CLAIM}custom")
     records: _Records = Field(default=_Records(), validation_alias=f"{CLAIM}lis")
+    product: _Product = Field(default=_Product(), validation_alias=f"{CLAIM}tool_platform")
     grades: _Grades = Field(
         default=_Grades(), validation_alias="https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
     )

@@ -107,10 +107,10 @@ def _is_ready(now: datetime) -> ColumnElement[bool]:
 
 
 def next_ready(store: Store, platform_id: int) -> Record | None:
-    """A grade that can be sent now, with its column's `url` and its student's `subject`."""
+    """A grade that can be sent now, with its `url`, `subject` and `deployment`."""
     now, paused = store.now(), lti_platforms.c.paused_until
     query = (
-        select(lti_scores, lti_columns.c.url, lti_members.c.subject)
+        select(lti_scores, lti_columns.c.url, lti_members.c.subject, lti_courses.c.deployment)
         .select_from(lti_scores.join(lti_columns).join(lti_members))
         .join(lti_courses, lti_courses.c.id == lti_members.c.course_id)
         .join(lti_platforms)

@@ -3,6 +3,10 @@
 _AGAIN = "Go back to your course, reload its page, and open the link again."
 _TELL = "If it happens again, send this page to your LMS’s administrator."
 _SET_UP = "Send this page to your LMS’s administrator, who can ask whoever runs prunecv to"
+UNPROVEN = (
+    "Moodle’s roster did not confirm that you can edit this course. If you can, add a prunecv "
+    "activity there and press Select content, which makes you an instructor here."
+)
 
 REASONS = {
     "incomplete": ("Open prunecv from your course", f"This address is for an LMS. {_AGAIN}"),
@@ -36,6 +40,7 @@ REASONS = {
         "This course is not set up yet",
         "Its instructor has to open prunecv from the course once. Ask them, and then try again.",
     ),
+    "unproven": ("This course is not set up yet", UNPROVEN),
     "removed": ("You were removed from this class", "Ask its instructor to put you back."),
     "archived": ("This class has ended", "It is archived, and takes no new students."),
     "registration": ("prunecv was not registered", "Send this page to whoever runs prunecv."),

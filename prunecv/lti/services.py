@@ -1,6 +1,7 @@
 """A platform's services: grade columns, scores and rosters. It is imported when first needed."""
 
 import json
+import re
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -15,16 +16,18 @@ from pylti1p3.lineitem import LineItem
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 from requests.structures import CaseInsensitiveDict
-from requests.utils import parse_header_links
 
 from prunecv.lti import keys
 from prunecv.lti.calling import Caller
-from prunecv.lti.messages import COLUMNS, ROSTER, SCORES, Member
+from prunecv.lti.messages import CLAIM, COLUMNS, ROSTER, SCORES, Member
 from prunecv.lti.platforms import Platform
 from prunecv.parsing.errors import InputError
 from prunecv.store.database import Record, Store
 
 _MOST_PAGES = 1_000
+# RFC 8288. The parser in requests cuts an address at a semicolon, and minds the case of "next".
+_LINK = re.compile(r"<([^<>]*)>([^<]*)")
+_NEXT = re.compile(r';\s*rel\s*=\s*("([^"]*\s)?)?next(?![^\s";,])', re.IGNORECASE)
 _ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 _COLUMNS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 _CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
@@ -38,22 +41,25 @@ class Services(ServiceConnector):
     """One platform's services, for one thread.
 
     It keeps its own access tokens. The library would share them between all of an issuer's
-    clients, and so between Canvas's schools.
+    clients, and so between Canvas's schools. A platform may tie a token to a `deployment`, so
+    that is set to the course's before each call.
     """
 
     def __init__(self, store: Store, platform: Platform) -> None:
         self.store, self.platform, self.caller = store, platform, Caller(platform.sites)
-        self.tokens: dict[str, tuple[str, float]] = {}
+        self.deployment = ""
+        self.tokens: dict[tuple[str, str], tuple[str, float]] = {}
         super().__init__(Registration(), self.caller)
 
     def get_access_token(self, scopes: Sequence[str]) -> str:
         scope, now = " ".join(scopes), int(time.time())
-        if scope in self.tokens and time.monotonic() < self.tokens[scope][1]:
-            return self.tokens[scope][0]
+        if (kept := self.tokens.get((self.deployment, scope))) and time.monotonic() < kept[1]:
+            return kept[0]
         client, key = self.platform.client_id, keys.signing(self.store)
         claims: dict[str, str | int] = {"iss": client, "sub": client, "jti": secrets.token_hex()}
         # The platform's clock may be a minute off, either way.
         claims |= {"aud": self.platform.token_url, "iat": now - 60, "exp": now + 240}
+        claims[f"{CLAIM}deployment_id"] = self.deployment
         asked = {
             "grant_type": "client_credentials",
             "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
@@ -67,7 +73,7 @@ class Services(ServiceConnector):
             raise NoTokenError("No access token.", reply)
         given = reply.json()
         lasts = float(given.get("expires_in", 3_600)) - 60
-        self.tokens[scope] = given["access_token"], time.monotonic() + lasts
+        self.tokens[self.deployment, scope] = given["access_token"], time.monotonic() + lasts
         return str(given["access_token"])
 
     def _pages(self, scope: str, url: str, accept: str) -> Iterator[Any]:
@@ -75,8 +81,8 @@ class Services(ServiceConnector):
         for _ in range(_MOST_PAGES):
             page = self.make_service_request([scope], url, accept=accept)
             yield page["body"]
-            links = parse_header_links(CaseInsensitiveDict(page["headers"]).get("link", ""))
-            following = [each["url"] for each in links if "next" in each.get("rel", "").split()]
+            links = _LINK.findall(CaseInsensitiveDict(page["headers"]).get("link", ""))
+            following = [address for address, about in links if _NEXT.search(about)]
             if not following:
                 return
             url = urljoin(url, following[0])

@@ -1,5 +1,6 @@
 """The whole journey, between a real server on 127.0.0.1 and an LMS on localhost."""
 
+import re
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 from prunecv.cli import main
 from tests.browser.harness import running_server, until
 from tests.browser.test_accessibility import check
-from tests.lti.peer import INSTRUCTOR, Visit, running_lms
+from tests.lti.peer import INSTRUCTOR, MOODLE, Visit, running_lms
 
 PHONE = {"color_scheme": "dark", "viewport": {"width": 360, "height": 800}}
 
@@ -61,9 +62,10 @@ def test_from_registration_to_a_grade_in_the_lms(lms, new_page, capsys):
     expect(frame.get_by_role("heading")).to_have_text("prunecv is registered")
     expect(teacher).to_have_title("org.imsglobal.lti.close")
 
+    lms.claims = MOODLE
     lms.enrol("instructor-a", INSTRUCTOR)
-    for letter in "abc":
-        lms.enrol(f"student-{letter}")
+    for subject in ("student-a", "student-b", "student-c", "non-editing"):
+        lms.enrol(subject)
     picker = window_from(teacher, lms, Visit("instructor-a", INSTRUCTOR, picking=True))
     picker.get_by_label("Problems").select_option("pooling-folds")
     picker.reload()
@@ -82,6 +84,9 @@ def test_from_registration_to_a_grade_in_the_lms(lms, new_page, capsys):
     work.locator("[name=part-1]").first.fill("0.999")
     work.keyboard.press("Enter")
     assert until(lms.grades).keys() == {"student-c"}
+
+    student.goto(lms.login_url(Visit("non-editing", INSTRUCTOR, link=lms.links[0])))
+    expect(student).to_have_url(re.compile("/results$"))
 
     status = window_from(teacher, lms, Visit("instructor-a", INSTRUCTOR))
     status.get_by_role("link", name="LMS", exact=True).click()

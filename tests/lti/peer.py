@@ -38,6 +38,7 @@ INSTRUCTOR = [f"{_ROLES}membership#Instructor"]
 ASSISTANT = [f"{_ROLES}membership/Instructor#TeachingAssistant", *INSTRUCTOR]
 LEARNER = [f"{_ROLES}membership#Learner", f"{_ROLES}institution/person#Instructor"]
 OBSERVER = [f"{_ROLES}membership#Mentor"]
+MOODLE = {f"{CLAIM}tool_platform": {"guid": "site", "product_family_code": "moodle"}}
 PAGE = 2
 
 
@@ -140,7 +141,7 @@ class _Roster(NamesRoleProvisioningService):
     def get_context_by_id(self):
         return Context("course", "", "")
 
-    def get_member_data_page(self, page=1):
+    def get_member_data_page(self, page=1, **_):
         return _page(self.members, page)
 
 
@@ -160,13 +161,16 @@ def name_of(subject):
 
 
 class Lms:
-    """`troubles` maps the end of a path to the replies, or functions, that its next calls get."""
+    """`troubles` maps the end of a path to the replies, or functions, that its next calls get.
+
+    `claims` go into every launch, and `deployments` lists those that tokens were asked for.
+    """
 
     def __init__(self, app, client_id="tool-1"):
         self.tool_app, self.tool, self.client_id, self.key = app, "http://localhost", client_id, "a"
         self.visits, self.rosters, self.troubles = {}, {}, {}
         self.columns, self.links, self.scores, self.calls = [], [], [], []
-        self.registered = None
+        self.registered, self.claims, self.deployments = None, {}, []
         self.app = Flask("lms")
         self.app.before_request(self._trouble)
         for rule, view in {
@@ -283,9 +287,10 @@ class Lms:
             launch.set_resource_link_claim(link.get("id", "menu"))
         form = launch.lti_launch()
         assert form.pop("launch_url") == f"{self.tool}/lti/launch"
-        if visit.claims or visit.sign:
+        if self.claims or visit.claims or visit.sign:
             claims = jwt.decode(form["id_token"], options={"verify_signature": False})
-            claims = {name: it for name, it in (claims | visit.claims).items() if it is not None}
+            claims |= self.claims | visit.claims
+            claims = {name: it for name, it in claims.items() if it is not None}
             own = _Platform(lms=self).get_registration().platform_encode_and_sign
             form["id_token"] = (visit.sign or own)(claims)
         return form
@@ -298,6 +303,7 @@ class Lms:
     def _token(self):
         claims = jwt.decode(request.form["client_assertion"], options={"verify_signature": False})
         assert (claims["aud"], claims["sub"]) == (request.url, self.client_id)
+        self.deployments.append(claims[f"{CLAIM}deployment_id"])
         return dict(_Platform(lms=self).get_access_token(request.form.to_dict()))
 
     def take_pick(self, course, token):
@@ -318,6 +324,8 @@ class Lms:
 
     def _columns(self, course):
         if request.method == "POST":
+            if request.json["resourceLinkId"] not in [each["id"] for each in self.links]:
+                return {"error": "No such resource link"}, 404
             return _Grades(self, course).handle_create_lineitem().result
         return _paged(_Grades(self, course).handle_get_lineitems().result["content"])
 

@@ -1,14 +1,15 @@
 """Grades go back after every change, never before their release, and never out of order."""
 
+from dataclasses import replace
 from datetime import timedelta
 from email.utils import format_datetime
 
 import pytest
 
-from prunecv.lti import calling, delivering, outbox
+from prunecv.lti import calling, delivering, outbox, platforms
 from tests.classroom.handing_in import ESSAY, attempt_of, mark
-from tests.lti.courses import compare, services_of
-from tests.lti.peer import running_lms
+from tests.lti.courses import LmsCourse, compare, services_of
+from tests.lti.peer import CLAIM, running_lms
 from tests.using import FIXED, WRITTEN, rows, together, value_of, words
 
 RIGHT, HALF = ["0.2333", "100"], ["0.2333", None]
@@ -153,6 +154,20 @@ def test_a_revoked_or_withheld_token_only_delays_a_grade(lms, spring, work):
     for _ in range(3):
         spring.deliver(minutes=1)
     assert given(lms) == [2, 3]
+
+
+def test_each_deployment_has_its_own_access_token(lms, spring, work, store):
+    platforms.register(store, replace(spring.services.platform, deployments=("deployment-2",)))
+    homework = spring.linked(title="Week 2")
+    lms.claims = {f"{CLAIM}deployment_id": "deployment-2"}
+    autumn, link = LmsCourse(lms, "autumn"), lms.place("autumn", homework.link)
+    lms.launch("instructor-a", ["Instructor"], course="autumn", link=link)
+    copy = rows(store, "assignments", class_id=autumn.id)[-1]
+    autumn.teacher.post(f"{autumn.path}/assignments/{copy.id}", act="publish")
+    autumn.student("student-b", link).post(f"/work/{copy.id}/1", RIGHT)
+    compare(store)
+    delivering.send_grades(spring.services)
+    assert (given(lms), lms.deployments) == ([2, 4], ["deployment-1", "deployment-2"])
 
 
 def test_a_column_that_the_lms_has_deleted_is_dropped(lms, spring, work, store):

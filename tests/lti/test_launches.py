@@ -13,7 +13,8 @@ VISIT = Visit("instructor-a", INSTRUCTOR)
 
 
 def assert_refused(reply, user, title):
-    assert (reply.status_code, title in words(reply)) == (400, True), words(reply)
+    status = 401 if title == "another tool" else 400
+    assert (reply.status_code, title in words(reply)) == (status, True), words(reply)
     assert path_of(user.get("/account")) == "/sign-in"
 
 

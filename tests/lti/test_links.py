@@ -1,10 +1,13 @@
 """Deep linking, grade columns, and copied courses."""
 
+import jwt
+
 from prunecv.catalogue.sets import bundled_sets
 from tests.lti.courses import LmsCourse
 from tests.lti.peer import INSTRUCTOR
 from tests.using import FIXED, WRITTEN, path_of, rows, value_of, words
 
+DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 RIGHT = ["0.2333", "100"]
 
 
@@ -40,6 +43,16 @@ def test_a_lesson_has_no_column_and_cancelling_adds_nothing(lms, spring):
     assert picked(spring, spring.teacher.get(f"{picker}&link=")) == lms.columns == []
 
 
+def test_a_requests_data_goes_back_as_it_came_or_not_at_all(lms):
+    asked = {"deep_link_return_url": lms.address, "accept_types": ["ltiResourceLink"]}
+    for data in ({"data": ""}, {"data": '{"a": 1}'}, {}):
+        claims = {f"{DEEP_LINKING}deep_linking_settings": asked | data}
+        teacher = lms.launch("instructor-a", INSTRUCTOR, picking=True, claims=claims)
+        token = value_of(teacher.get(f"{teacher.page.request.full_path}&link="), "JWT")
+        reply = jwt.decode(token, options={"verify_signature": False})
+        assert reply.get(f"{DEEP_LINKING}data", "absent") == data.get("data", "absent")
+
+
 def test_a_picker_is_for_its_own_instructor_and_class_for_a_while(lms, spring, clock):
     autumn, picker = LmsCourse(lms, "autumn"), spring.picker()
     foreign = autumn.linked()
@@ -69,6 +82,17 @@ def test_a_column_is_made_only_for_a_link_that_exists(lms, spring):
     spring.deliver()
     assert [each["resourceLinkId"] for each in lms.columns] == [homework.link["id"]]
     assert lms.grades() == {"student-a": (4, 4)}
+
+
+def test_a_link_that_the_lms_has_deleted_keeps_no_other_from_its_column(lms, spring):
+    deleted, kept = spring.linked(), spring.linked(title="Week 2")
+    lms.columns.clear()
+    for each in (deleted, kept):
+        spring.student(link=each.link | {"column": None})
+    lms.links.remove(deleted.link)
+    spring.deliver()
+    assert [each["label"] for each in lms.columns] == ["Week 2"]
+    assert "could not be read" not in words(spring.teacher.get(f"{spring.path}/lms"))
 
 
 def test_a_link_that_is_given_another_assignment_takes_its_column_along(lms, spring):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from prunecv.lti.messages import Member
 from tests.lti.courses import LmsCourse
 from tests.lti.peer import ASSISTANT, INSTRUCTOR, running_lms
 from tests.using import PASSWORD, User, path_of, rows, together, value_of, words
@@ -34,6 +35,37 @@ def test_each_arrives_with_their_role_in_the_course(lms, spring):
     assert assistant.get(f"{spring.path}/settings").status_code == 403
     for user in (student, assistant):
         assert user.post("/classes", title="Mine", time_zone="UTC").status_code == 403
+
+
+def test_a_sub_role_counts_without_its_principal_role_and_an_institutions_role_never():
+    for name, role in {
+        "membership/Instructor#PrimaryInstructor": "instructor",
+        "membership/Instructor#TeachingAssistantSection": "assistant",
+        "membership/Instructor#Grader": "assistant",
+        "membership/Learner#NonCreditLearner": "student",
+        "membership/Learner#Instructor": "student",
+        "membership/Mentor#Tutor": None,
+        "institution/person#Administrator": None,
+        "system/person#Administrator": None,
+        "person#Instructor": None,
+    }.items():
+        said = {"user_id": "1", "roles": [f"http://purl.imsglobal.org/vocab/lis/v2/{name}"]}
+        assert Member.model_validate(said).role == role, name
+
+
+def test_the_last_instructor_arrives_as_one_whatever_the_launch_says(lms, spring):
+    homework = spring.linked()
+    assert (
+        path_of(lms.launch("instructor-a", ["Learner"], link=homework.link).page) == homework.path
+    )
+
+
+def test_the_lists_of_staff_say_where_to_remove_them(course, lms, spring):
+    lms.launch("ta", ASSISTANT)
+    for page in ("settings", "assistants"):
+        shown = words(spring.teacher.get(f"{spring.path}/{page}"))
+        assert ("from the LMS" in shown, "remove staff in your LMS" in shown) == (True, True)
+        assert "LMS" not in words(course.teacher.get(f"{course.path}/{page}"))
 
 
 def test_a_student_in_a_closed_book_test_can_come_back_in(spring):
@@ -131,9 +163,11 @@ def test_linking_keeps_what_the_newer_line_was_given(lms, moved):
 
 def test_no_reset_link_parts_a_class_from_the_account_that_the_lms_opens(lms, moved, store):
     reset = f"{moved.path}/students/{moved.old.line}"
+    assert "Reset the password" in words(moved.teacher.get(reset))
     earlier = value_of(moved.teacher.post(reset, act="reset"), "one-time")
     lms.launch("student-a").post("/lti/account", username="student.a", password=PASSWORD)
     assert User(moved.app).get(earlier).status_code == 404
+    assert "Reset the password" not in words(moved.teacher.get(reset))
     assert "signs in through an LMS" in words(moved.teacher.post(reset, act="reset"))
     assert rows(store, "links", purpose="reset") == []
 
@@ -178,6 +212,8 @@ def test_the_whole_roster_is_read_and_a_launch_takes_its_own_line(lms, listed):
     assert names(listed) == ["Student A", "Student B", "Student C", "Student D"]
     assert listed.student("student-d").line == listed.line("Student D").id
     assert (len(names(listed)), listed.line("Student D").student_id) == (4, "00d")
+    unopened = listed.teacher.get(f"{listed.path}/students/{listed.line('Student B').id}")
+    assert "Change the link" not in words(unopened)
     lms.enrol("student-d", name="Student Z")
     listed.deliver(minutes=59)
     assert names(listed)[-1] == "Student D"
@@ -221,6 +257,19 @@ def test_a_roster_that_is_cut_short_or_empty_removes_nobody(lms, listed):
         listed.deliver(hours=1)
         assert names(listed, removed=True) == []
         assert "The roster could not be read" in words(listed.teacher.get(f"{listed.path}/lms"))
+
+
+def test_a_next_page_is_found_however_its_link_is_written(lms, listed):
+    first = {"members": [{"user_id": "instructor-a", "roles": INSTRUCTOR}]}
+    rest = f"{lms.address}/spring/members"
+    for link in (
+        f"<{rest}>; rel=next",
+        f'<{rest}?a=1;b=2,3>; REL="Next"',
+        '</nowhere>; rel="differences", <members>; title="a=b"; rel="last next"',
+    ):
+        lms.troubles["/members"], lms.calls = [(first, 200, {"Link": link})], []
+        listed.deliver(hours=1)
+        assert (names(listed, removed=True), lms.calls.count("/spring/members")) == ([], 4), link
 
 
 def test_a_next_page_at_another_site_is_not_called(app, lms, listed):

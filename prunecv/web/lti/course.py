@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from prunecv.blocks.notation import counted
 from prunecv.classroom import own_account
 from prunecv.lessons import outline
-from prunecv.lti import courses, outbox, picking, status
+from prunecv.lti import courses, identities, outbox, picking, status
 from prunecv.parsing.errors import InputError
 from prunecv.store.database import Record
 from prunecv.web import who
@@ -28,6 +28,11 @@ from prunecv.web.rules import teacher
 def lms_course() -> Record | None:
     """The course of this page's class, if it has one."""
     return status.course_of(who.store(), g.klass.id)
+
+
+@blueprint.app_template_global()
+def signs_in_by_lms(person_id: int | None) -> bool:
+    return person_id is not None and identities.is_known(who.store(), person_id)
 
 
 @blueprint.route(f"{CLASS}/lms", methods=GET_AND_POST)

@@ -9,6 +9,7 @@ from prunecv.classroom import own_account
 from prunecv.lti import arriving, identities, keys, launching
 from prunecv.lti.arriving import Entry
 from prunecv.lti.launching import Arrival
+from prunecv.lti.refusals import UNPROVEN
 from prunecv.web import accounts, who
 from prunecv.web.access import allow, anyone
 from prunecv.web.classroom.shared import full_link
@@ -92,9 +93,11 @@ def enter() -> Response:
 
 
 def _destination(arrival: Arrival, entry: Entry) -> str:
-    class_id, role = entry.class_id, arrival.launch.role
+    class_id, role = entry.class_id, entry.role
     if arrival.launch.is_picking:
         return url_for("classes.lms_pick", class_id=class_id, launch=arrival.state)
+    if entry.is_unproven:
+        flash(f"You are here as an assistant. {UNPROVEN}")
     if entry.copied:
         flash(
             f"This course was copied, so its class has {counted(entry.copied, 'new draft')}. "

@@ -26,4 +26,5 @@ def page_for(sites: tuple[str, ...], template: str, status: int = 200, **page: o
 def _refuse(error: RefusedError) -> Response:
     logging.getLogger("prunecv").warning("LTI: %s. %r", error.title, error.detail)
     sites = tuple(site for each in platforms.every(who.store()) for site in each.sites)
-    return page_for(sites + error.sites, "lti/refused.html", 400, refusal=error)
+    status = 401 if error.reason == "audience" else 400  # The Security Framework names this one.
+    return page_for(sites + error.sites, "lti/refused.html", status, refusal=error)

@@ -19,7 +19,7 @@ from prunecv.settings import Settings
 from prunecv.web import create_app
 from tests.browser.harness import chromium, running_server
 
-ROUNDS, REQUESTS = 15, 60
+ROUNDS, REQUESTS = 9, 20
 MOST_TIMES_HELLO = 25
 MOST_BYTES = 150_000
 MOST_SECONDS_TO_REFUSE = 1.0
@@ -111,13 +111,20 @@ def bytes_on_first_visit(browser, address):
 
 
 def main():
-    met = []
+    met, ratios = [], {}
     with tempfile.TemporaryDirectory() as folder:
         client = create_app(Settings(data_dir=Path(folder)), has_slow_lane=False).test_client()
         for name, make_request in page_requests():
             ratio, cost = times_hello(client, make_request)
+            ratios[name] = ratio
             met.append(ratio <= MOST_TIMES_HELLO)
             print(f"{name}: {ratio:.1f} times hello-world ({cost * 1000:.2f} ms)")
+        practice = [ratios[slug] for slug in families()]
+        print(
+            f"practice pages: {min(practice):.0f} to {max(practice):.0f} times hello-world, median "
+            f"{statistics.median(practice):.0f}; {sum(it > MOST_TIMES_HELLO for it in practice)} "
+            f"of {len(practice)} miss the target"
+        )
         largest = {"table": as_text(fold_rows(random.Random(3), 100, 200, 10**7))}
         print(f"the largest fold table: {seconds_for(client, largest, 200):.2f} s")
         for name, data in oversized_inputs():

@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from clevercsv.detect import Detector
-
 from prunecv.parsing.errors import InputError
 from prunecv.parsing.limits import HAND_SIZED, Limits
 
@@ -15,6 +13,7 @@ _SEPARATORS = [",", ";", "\t", "|"]
 _SAMPLE_LINES = 12
 _SAMPLE_CHARACTERS = 4_000
 _MOST_ACCENTS = 30
+_SHARED_CELLS = 4_096
 _OTHER_SPACES = "\t\v\f\x1c\x1d\x1e\x1f"
 _STATED_SEPARATOR = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"^(?:#(?: [^,;\t|\n]*)?|```\w*)$", re.MULTILINE)
@@ -57,7 +56,7 @@ def _is_tidy(text: str, separator: str, rows: int) -> bool:
 
 def is_blank(row: Sequence[str]) -> bool:
     """Whether the row is empty, or only rules a line."""
-    return not any(row) or bool(_RULED_LINE.fullmatch("".join(row)))
+    return not any(row) or (row[0][:1] in "-:=" and bool(_RULED_LINE.fullmatch("".join(row))))
 
 
 def join_cells(rows: Iterable[Sequence[str]]) -> str:
@@ -92,6 +91,8 @@ def _separator(text: str) -> str:
     present = [separator for separator in _SEPARATORS if separator in sample]
     if len(present) < 2:
         return "".join(present)
+    from clevercsv.detect import Detector  # It is large, and most tables never need it.
+
     dialect = Detector().detect(sample, delimiters=present)
     return (dialect and dialect.delimiter) or present[0]
 
@@ -101,8 +102,13 @@ def _delimited(text: str, separator: str) -> list[list[str]]:
     # Strict, because a lax reader lets one unclosed quote swallow the rows after it.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
+    # Equal cells share one string, so a large file is smaller and its columns are quicker to walk.
+    shared: dict[str, str] = {}
     try:
-        rows.extend(reader)
+        for row in reader:
+            if len(shared) > _SHARED_CELLS:
+                shared.clear()
+            rows.append([*map(shared.setdefault, row, row)])
     except csv.Error as error:
         cause = "a cell that is too long" if "limit" in str(error) else 'a stray quotation mark (")'
         raise InputError(f"Line {len(rows) + 1} has {cause}.") from None

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from prunecv.lab.engine import rules
+from prunecv.lab.engine import rules, splits
 from prunecv.lab.engine.arrays import Flags, Floats, Integers
 from prunecv.lab.engine.rules import Rules
+from prunecv.lab.engine.sample import Sample
 from prunecv.lab.engine.splits import Splits
 from prunecv.lab.engine.tree import NONE, Tree
 from prunecv.lab.engine.weakest_links import collapse_alphas
@@ -37,11 +38,11 @@ class Layer:
     competitors: Rules | None = None
 
 
-def assemble(layers: Sequence[Layer], level_bytes: int, unseen_is_missing: bool) -> list[Tree]:
-    columns = _node_columns(layers, level_bytes)
+def assemble(layers: Sequence[Layer], sample: Sample, unseen_is_missing: bool) -> list[Tree]:
+    columns, level_bytes = _node_columns(layers, sample), sample.level_bytes
     widths = [len(layer.records) for layer in layers]
-    left, right, parent, tree = _links(columns["feature"], widths)
     columns["depth"] = np.arange(len(layers)).repeat(widths)
+    left, right, parent, tree = _links(columns["feature"], columns["depth"], widths)
     columns["alpha"] = _alphas(columns, left, right, parent, tree)
 
     order = tree.argsort(kind="stable")
@@ -79,24 +80,25 @@ def _rules_by_tree(
     return [replace(it, node=it.node - root) for it, root in zip(parts, bounds[:-1], strict=True)]
 
 
-def _node_columns(layers: Sequence[Layer], level_bytes: int) -> dict[str, NDArray[Any]]:
+def _node_columns(layers: Sequence[Layer], sample: Sample) -> dict[str, NDArray[Any]]:
     columns = {
         name: np.concatenate([getattr(layer, name) for layer in layers])
         for name in ("records", "counts", "weight", "prediction", "risk")
     }
     searched = np.concatenate([layer.searched for layer in layers])
-    splits = [layer.splits for layer in layers if layer.splits]
-    at_a_leaf: dict[str, NDArray[Any]] = {
+    level_sets = (len(searched), sample.level_bytes)
+    columns |= {
         "feature": np.full(len(searched), NONE),
         "threshold": np.full(len(searched), np.nan),
         "gain": np.zeros(len(searched)),
-        "left_levels": np.zeros((len(searched), level_bytes), dtype=np.uint8),
-        "seen_levels": np.zeros((len(searched), level_bytes), dtype=np.uint8),
+        "left_levels": np.zeros(level_sets, dtype=np.uint8),
+        "seen_levels": np.zeros(level_sets, dtype=np.uint8),
     }
-    for name, blank in at_a_leaf.items():
-        columns[name] = blank
-        if splits:
-            columns[name][searched] = np.concatenate([getattr(each, name) for each in splits])
+    if parts := [layer.splits for layer in layers if layer.splits]:
+        every, at = splits.joined(parts), searched.nonzero()[0]
+        columns["threshold"][at] = every.thresholds(sample)
+        for name in ("feature", "gain", "left_levels", "seen_levels"):
+            columns[name][at] = getattr(every, name)
     columns["fallback"] = np.zeros(len(searched), dtype=np.int8)
     if fallbacks := [layer.fallback for layer in layers if layer.fallback is not None]:
         columns["fallback"][searched] = np.concatenate(fallbacks)
@@ -126,18 +128,18 @@ def _alphas(
 
 
 def _links(
-    feature: Integers, widths: Sequence[int]
+    feature: Integers, depth: Integers, widths: Sequence[int]
 ) -> tuple[Integers, Integers, Integers, Integers]:
     """Each node's left child, right child, parent and tree."""
-    left, right, parent, tree = np.full((4, len(feature)), NONE)
-    tree[: widths[0]] = np.arange(widths[0])
-    start = 0
-    for width in widths[:-1]:
-        end = start + width
-        parents = start + (feature[start:end] != NONE).nonzero()[0]
-        children = np.arange(end, end + 2 * len(parents)).reshape(2, -1)
-        left[parents], right[parents] = children
-        parent[children] = parents
-        tree[children] = tree[parents]
-        start = end
+    left, right, parent = np.full((3, len(feature)), NONE)
+    inner = (feature != NONE).nonzero()[0]
+    # The nodes below the roots are two for each split: a layer's left children, then its right.
+    first_split = depth[inner].searchsorted(np.arange(len(widths) + 1))
+    rank = np.arange(widths[0], widths[0] + len(inner))
+    for children, before in ((left, first_split), (right, first_split[1:])):
+        children[inner] = rank + before[depth[inner]]
+        parent[children[inner]] = inner
+    tree = np.arange(len(feature))
+    for start, end in pairwise(accumulate(widths)):
+        tree[start:end] = tree[parent[start:end]]
     return left, right, parent, tree

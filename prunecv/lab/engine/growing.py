@@ -6,20 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from prunecv.lab.engine import level, rules, surrogates, thresholds
-from prunecv.lab.engine.arrays import Flags, Floats, Integers, Progress, silently
+from prunecv.lab.engine import level, rules, surrogates
+from prunecv.lab.engine.arrays import Flags, Integers, Progress, silently
 from prunecv.lab.engine.assembly import Layer, assemble
 from prunecv.lab.engine.impurity import tally
 from prunecv.lab.engine.level import UNCHECKED, Nodes, Sorting
 from prunecv.lab.engine.rules import LEFT, NEITHER, RIGHT, Rules
 from prunecv.lab.engine.sample import Controls, Sample
+from prunecv.lab.engine.scanning import Scan, scan
 from prunecv.lab.engine.splits import Splits, best_splits, competitors, search
 from prunecv.lab.engine.summary import prior_exposure, summarise
-from prunecv.lab.engine.thresholds import Scan
 from prunecv.lab.engine.tree import NONE, Tree
 
 # Small trees share their numpy calls, up to about this many records in all.
 _BATCH_RECORDS = 131_072
+_SIDES = np.array([[LEFT], [RIGHT]], dtype=np.int8)
 
 
 def grow(sample: Sample, controls: Controls) -> Tree:
@@ -55,7 +56,7 @@ def grow_each(
     trees: list[Tree] = []
     for start, end in pairwise(bounds):
         layers = _layers(sample, controls, whole, members[start:end], explain_first and not start)
-        trees += assemble(list(layers), sample.level_bytes, controls.surrogates)
+        trees += assemble(list(layers), sample, controls.surrogates)
         progress(len(trees) / len(members))
     return trees
 
@@ -63,48 +64,52 @@ def grow_each(
 def _layers(
     sample: Sample, controls: Controls, whole: Sorting, members: Flags, explained: bool
 ) -> Iterator[Layer]:
-    nodes = level.group(members.nonzero()[1], members.sum(axis=1))
+    nodes, rows = level.group(members.sum(axis=1)), members.nonzero()[1]
     sorting = level.at_roots(whole, members)
-    sources: Integers = np.arange(len(nodes.rows))
+    sources: Integers = np.arange(len(rows))
     lefts = len(sources)
-    values = sample.values.take(nodes.rows, axis=1)
+    values = sample.values.take(rows, axis=1)
     prior = np.empty(0) if sample.exposure is None else prior_exposure(values, nodes)
     smallest = max(controls.min_split, 2 * controls.min_leaf)
     for depth in range(controls.max_depth + 1):
         summary = summarise(sample, nodes, values, prior)
-        searched = summary.mixed & (nodes.sizes >= smallest) & (depth < controls.max_depth)
+        searched = summary.mixed & (nodes.sizes >= smallest)
+        if depth == controls.max_depth:
+            searched.fill(False)
         leaves = (nodes.sizes, summary.counts, summary.weight, summary.prediction, summary.risk)
-        kept = searched.repeat(nodes.sizes).nonzero()[0]
-        if not len(kept):
+        chosen = searched.nonzero()[0]
+        if not len(chosen):
             yield Layer(*leaves, searched)
             return
-        nodes = level.group(nodes.rows.take(kept, mode=UNCHECKED), nodes.sizes[searched])
-        if depth or not searched.all():
-            sorting = level.at_children(
-                sorting, sources.take(kept, mode=UNCHECKED), int(kept.searchsorted(lefts))
-            )
-        masses = values[1].take(kept) if len(values) > 1 else None
-        responses = summary.responses.take(kept, mode=UNCHECKED)
-        tallies = tally(controls.criterion, summary, searched, responses, masses, nodes)
-        found = search(sample, thresholds.scan(nodes, sorting, tallies, controls.min_leaf))
+        residuals = summary.residuals
+        if some_stop := len(chosen) < len(searched):
+            kept = nodes.positions_in(searched)
+            nodes, lefts = level.group(nodes.sizes[chosen]), int(kept.searchsorted(lefts))
+            sources = sources.take(kept, mode=UNCHECKED)
+            values = values.take(kept, axis=1, mode=UNCHECKED)
+            residuals = None if residuals is None else residuals.take(kept, mode=UNCHECKED)
+        if depth or some_stop:
+            rows = rows.take(sources, mode=UNCHECKED)
+            sorting = level.at_children(sorting, sources, lefts)
+        tallies = tally(controls.criterion, summary, chosen, values, residuals, nodes)
+        found = search(sample, scan(nodes, rows, sorting, tallies, controls.min_leaf))
         splits, side = best_splits(sample, found)
         fallback = stand_ins = None
         if controls.surrogates or explained:
-            here = values[:2].take(kept, axis=1, mode=UNCHECKED)
-            fallback, stand_ins = _place_rest(sample, found.cuts, splits, side, here, explained)
+            fallback, stand_ins = _place_rest(sample, found.cuts, splits, side, explained)
         runners_up = competitors(sample, found, splits) if explained else None
         yield Layer(*leaves, searched, splits, fallback, stand_ins, runners_up)
         nodes, sources, lefts = _children(nodes, splits, side)
         if not lefts:
             return
         if len(prior):
-            prior = np.tile(prior[searched][splits.feature != NONE], 2)
+            prior = np.tile(prior[chosen][splits.feature != NONE], 2)
         # Taken from the level above, where they are close together, and not from the sample.
-        values = values.take(kept.take(sources, mode=UNCHECKED), axis=1, mode=UNCHECKED)
+        values = values.take(sources, axis=1, mode=UNCHECKED)
 
 
 def _place_rest(
-    sample: Sample, cuts: Scan, splits: Splits, side: Integers, values: Floats, explained: bool
+    sample: Sample, cuts: Scan, splits: Splits, side: Integers, explained: bool
 ) -> tuple[Integers, Rules | None]:
     """Fills in the `side` of records that lack their split's predictor.
 
@@ -112,8 +117,8 @@ def _place_rest(
     rpart. Returns each node's `fallback`, as in a `Tree`, and the surrogates.
     """
     nodes, feature = cuts.nodes, splits.feature
-    votes = surrogates.count_votes(sample, nodes, side, values)
-    fallback = np.where(votes.majority, votes.majority, votes.higher)
+    votes = surrogates.count_votes(sample, cuts, side)
+    fallback = surrogates.leaning(sample, cuts, votes, votes.lead, np.arange(len(feature)))
     wanted = feature != NONE
     if not explained:
         seen = np.bitwise_count(splits.seen_levels).sum(axis=1)
@@ -123,8 +128,8 @@ def _place_rest(
     found = surrogates.find(sample, cuts, feature, votes, wanted)
     lacking = ((side == NEITHER) & wanted.repeat(nodes.sizes)).nonzero()[0]
     node = nodes.node.take(lacking)
-    placed = rules.by_surrogates(found, sample.x, nodes.rows.take(lacking), node)
-    side[lacking] = np.where(placed, placed, votes.majority.take(node))
+    placed = rules.by_surrogates(found, sample.x, cuts.rows.take(lacking), node)
+    side[lacking] = np.where(placed, placed, np.sign(votes.lead).take(node))
     return fallback, found
 
 
@@ -133,13 +138,9 @@ def _children(nodes: Nodes, splits: Splits, side: Integers) -> tuple[Nodes, Inte
 
     With them come each record's position among the parents, and how many records went left.
     """
-    left, right = (side == LEFT).nonzero()[0], (side == RIGHT).nonzero()[0]
+    sources = (side == _SIDES).ravel().nonzero()[0]
     starts = nodes.starts[splits.feature != NONE]
-    sources = np.concatenate([left, right])
-    bounds = np.concatenate(
-        [left.searchsorted(starts), right.searchsorted(starts) + len(left), [len(sources)]]
-    )
-    children = Nodes(
-        nodes.rows.take(sources, mode=UNCHECKED), bounds[1:] - bounds[:-1], bounds[:-1]
-    )
-    return children, sources, len(left)
+    bounds = sources.searchsorted(np.concatenate([starts, starts + len(side), [2 * len(side)]]))
+    lefts = int(bounds[len(starts)])
+    sources[lefts:] -= len(side)
+    return Nodes(bounds[1:] - bounds[:-1], bounds[:-1]), sources, lefts

@@ -5,11 +5,13 @@ all the records with the predictor, let that be T, of a weight W. Sending `x < t
 agrees in (W + 2S − T) / 2, and the reverse in the rest. The best cut has S at an extreme.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from prunecv.lab.engine.arrays import Flags, Integers
-from prunecv.lab.engine.level import UNCHECKED, blocks, rises
-from prunecv.lab.engine.thresholds import Scan
+from prunecv.lab.engine.level import UNCHECKED, blocks, group, line_starts, rises
+from prunecv.lab.engine.scanning import Scan
 
 # A surrogate must send this many records each way.
 FEWEST = 2
@@ -20,50 +22,64 @@ _PLACES = 2**_PLACE_BITS - 1
 LARGEST_WEIGHT = 2.0**39
 
 
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """Where each node's split sends its records, and what they weigh, in whole numbers.
+
+    `side` and `signed` follow the level's positions: a weight is negative on the right, and 0 for
+    a record that has no side. Each node's `lead` is their sum. Its `total` is their weight, and
+    `voters` is how many have a side.
+    """
+
+    side: Integers
+    signed: Integers
+    lead: Integers
+    total: Integers
+    voters: Integers
+    is_weighted: bool
+
+
 def best_cuts(
-    cuts: Scan, votes: Integers, chosen: Integers, positions: Integers, weighted: bool
+    cuts: Scan, votes: Votes, chosen: Integers, positions: Integers
 ) -> tuple[Integers, Integers, Flags]:
     """For each numeric predictor and node: the weight that agrees, the cut, and if it is reversed.
 
-    `votes` has each record's weight, negative if it goes right and 0 if it has no side. Only the
-    `chosen` nodes are searched, and a cut is an index into their `positions`.
+    Only the `chosen` nodes are searched, and a cut is an index into their `positions`.
     """
-    order, ranks, tied = cuts.sorting.order, cuts.sorting.ranks, cuts.sorting.tied.tolist()
-    sizes, present, count = cuts.nodes.sizes[chosen], cuts.present[:, chosen], len(positions)
-    starts = sizes.cumsum() - sizes
+    order, count = cuts.sorting.order, len(positions)
+    starts = group(cuts.nodes.sizes[chosen]).starts
 
     def narrowed(lines: Integers) -> Integers:
         return lines if count == lines.shape[1] else lines.take(positions, axis=1, mode=UNCHECKED)
 
-    line = (votes << _PLACE_BITS) - 1
-    totals = np.add.reduceat(votes, cuts.nodes.starts)[chosen] << _PLACE_BITS
+    weight = voters = (votes.voters - cuts.in_gaps(np.abs(votes.side)))[:, chosen]
+    if votes.is_weighted:
+        weight = (votes.total - cuts.in_gaps(np.abs(votes.signed)))[:, chosen]
+    bounds, all_voters = _voters_at_ends(votes.voters[chosen], voters)
+    line = (votes.signed << _PLACE_BITS) - 1
+    leads_before = votes.lead[chosen[:-1]] << _PLACE_BITS
     twice_places = np.arange(2, 2 * count + 2, 2)
-    last = starts + np.maximum(present - 1, 0)
-    highest, lowest, whole, weight = np.zeros((4, *present.shape), dtype=np.int64)
-    has_cut = np.zeros(present.shape, dtype=np.bool_)
+    last = starts + np.maximum(cuts.present[:, chosen] - 1, 0)
+    highest, lowest, whole = np.empty((3, *voters.shape), dtype=np.int64)
+    has_cut = voters >= 2 * FEWEST
     for block in blocks(len(order), count):
-        ordered = narrowed(order[block])
-        sums = line.take(ordered, mode=UNCHECKED)
-        shift = np.arange(0, sums.size, count)[:, None]
-        spans, weight[block] = _spans(sums != -1, starts + shift, present[block])
-        if weighted:
-            own = np.abs(votes.take(ordered)).ravel()
-            running, first = own.cumsum(), starts + shift
-            weight[block] = running[last[block] + shift] - running[first] + own[first]
-        sums[:, starts[1:]] -= totals[:-1]
-        falling = sums.cumsum(axis=1, out=sums).ravel()
-        whole[block] = falling.take(last[block] + shift)
-        if ranks is not None and any(tied[block]):
-            fits = rises(narrowed(ranks[block]))
+        steps = line.take(narrowed(order[block]), mode=UNCHECKED)
+        voting = (steps != -1).ravel().nonzero()[0]
+        spans = voting.take((bounds[block] - block.start * all_voters).ravel(), mode="clip")
+        steps[:, starts[1:]] -= leads_before
+        falling = np.add.accumulate(steps, axis=1)
+        whole[block] = falling.take(last[block] + line_starts(falling))
+        if (ranks := cuts.sorting.ranks_if_tied(block)) is None:
+            rising = np.add(falling, twice_places, out=steps)
+        else:
+            fits = rises(narrowed(ranks))
             fits[-1] = True  # Never inside a span, it keeps every bound in range.
             at = fits.nonzero()[0]
-            spans, falling = at.searchsorted(spans), falling.take(at)
-            rising = falling + twice_places.take(at % count if len(sums) > 1 else at)
-        else:
-            rising = (sums + twice_places).ravel()
-        has_cut[block].ravel()[:] = spans[::2] < spans[1::2]
-        highest[block].ravel()[:] = np.maximum.reduceat(falling, spans)[::2]
-        lowest[block].ravel()[:] = np.minimum.reduceat(rising, spans)[::2]
+            spans, falling = at.searchsorted(spans), falling.take(at, mode=UNCHECKED)
+            rising = falling + twice_places.take(at - at // count * count, mode=UNCHECKED)
+            has_cut[block] &= (spans[::2] < spans[1::2]).reshape(len(steps), -1)
+        highest[block].ravel()[:] = np.maximum.reduceat(falling.ravel(), spans)[::2]
+        lowest[block].ravel()[:] = np.minimum.reduceat(rising.ravel(), spans)[::2]
 
     total = (whole + _PLACES) >> _PLACE_BITS
     forward, forward_place = 2 * ((highest + _PLACES) >> _PLACE_BITS) - total, -highest & _PLACES
@@ -73,14 +89,14 @@ def best_cuts(
     return agreeing, np.where(is_reversed, reverse_place, forward_place) - 1, is_reversed
 
 
-def _spans(has_side: Flags, starts: Integers, present: Integers) -> tuple[Integers, Integers]:
-    """The start and end of each node's cuts with enough records each way, in one flat list.
+def _voters_at_ends(in_nodes: Integers, with_predictor: Integers) -> tuple[Integers, int]:
+    """The two voters between which a node's cuts leave enough each way, and the voters in a line.
 
-    With them comes the number of each node's records that have both a side and the predictor.
+    Voters are numbered in each line's order, and on from one line to the next.
     """
-    at = has_side.ravel().nonzero()[0]
-    first, end = at.searchsorted(starts), at.searchsorted(starts + present)
-    spans = np.empty((*starts.shape, 2), dtype=np.intp)
-    spans[..., 0] = at.take(first + FEWEST - 1, mode="clip")
-    spans[..., 1] = np.maximum(at.take(end - FEWEST, mode="clip"), spans[..., 0])
-    return spans.ravel(), end - first
+    in_line = int(in_nodes.sum())
+    first = group(in_nodes).starts + in_line * np.arange(len(with_predictor))[:, None]
+    bounds = np.empty((*first.shape, 2), dtype=np.intp)
+    bounds[..., 0] = first + (FEWEST - 1)
+    bounds[..., 1] = first + np.maximum(with_predictor - FEWEST, FEWEST - 1)
+    return bounds, in_line

@@ -48,17 +48,18 @@ class Tallies:
 def tally(
     criterion: Criterion,
     summary: Summary,
-    chosen: Flags,
-    responses: Floats,
-    masses: Floats | None,
+    chosen: Integers,
+    values: Floats,
+    residuals: Floats | None,
     nodes: Nodes,
 ) -> Tallies:
     """The tallies from which a criterion's gains are summed.
 
-    `nodes` are the `chosen` ones of the summary, and `responses` and `masses` are their records'.
+    `nodes` are the `chosen` ones of the summary, and `values` and `residuals` are their records'.
     """
-    if masses is not None:
-        return _tally_masses(criterion, summary, chosen, responses, masses, nodes)
+    responses = values[0] if residuals is None else residuals
+    if len(values) > 1:
+        return _tally_masses(criterion, summary, chosen, responses, values[1], nodes)
     if criterion == "ssr":
         return _tally_residuals(responses, summary.risk[chosen], summary.prediction[chosen], nodes)
     sizes = nodes.sizes.astype(np.float64)
@@ -88,7 +89,7 @@ def _scale(largest: Floats) -> Floats:
 def _tally_masses(
     criterion: Criterion,
     summary: Summary,
-    chosen: Flags,
+    chosen: Integers,
     responses: Floats,
     masses: Floats,
     nodes: Nodes,
@@ -173,10 +174,10 @@ def scorer(
         return _entropy_scorer(tallies.totals[:, node()], left, right, weight > 0)
 
     def gains(left_sums: Iterable[Integers]) -> Floats:
-        squares = (_squared(sums) for sums in left_sums)
-        total = next(squares)
-        for square in squares:
-            total += square
+        lines = iter(left_sums)
+        total = _squared(next(lines))
+        for sums in lines:
+            total += _squared(sums)
         total *= weight
         return total
 
@@ -200,8 +201,7 @@ def _inverses(count: int, min_leaf: int) -> Floats:
 
 def _squared(sums: Integers) -> Floats:
     values = sums.astype(np.float64)
-    values *= values
-    return values
+    return np.square(values, out=values)
 
 
 def _entropy_scorer(totals: Integers, left: Integers, right: Integers, allowed: Flags) -> Scorer:

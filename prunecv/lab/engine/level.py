@@ -4,7 +4,6 @@ Each predictor is sorted once. After that, records only move to their child in t
 already have, so no node sorts again.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
@@ -17,42 +16,55 @@ from prunecv.lab.engine.arrays import Flags, Floats, Integers
 _BLOCK_CELLS = 14_000
 
 DROPPED = -1
-MISSING_RANK = -1
 # A mode of `take` for indices known to be in range: it spares numpy a check and a copy.
-UNCHECKED: Final = "wrap"
+UNCHECKED: Final = "clip"
 
 
 @dataclass(frozen=True, eq=False)
 class Nodes:
-    """Rows of the sample, node after node."""
+    """The positions of a level, which hold its records node after node."""
 
-    rows: Integers
     sizes: Integers
     starts: Integers
 
     @cached_property
     def node(self) -> Integers:
-        """The node at each position of `rows`."""
+        """The node at each position."""
         return np.arange(len(self.sizes)).repeat(self.sizes)
 
+    def positions_in(self, flagged: Flags) -> Integers:
+        return flagged.repeat(self.sizes).nonzero()[0]
 
-def group(rows: Integers, sizes: Integers) -> Nodes:
-    return Nodes(rows, sizes, sizes.cumsum() - sizes)
+
+def group(sizes: Integers) -> Nodes:
+    return Nodes(sizes, np.add.accumulate(sizes) - sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """The line and position of each missing value of a numeric predictor."""
+
+    line: Integers
+    position: Integers
 
 
 @dataclass(frozen=True, eq=False)
 class Sorting:
     """A line for each numeric predictor, holding each node's positions in order of its value.
 
-    `ranks` are equal where the values are, so they show where no threshold fits. If no predictor
-    repeats or lacks a value, there are none. Missing values come last, with `MISSING_RANK`, and
-    `gappy` flags the lines that have any. `tied` flags those that repeat a value.
+    `tied` flags the lines that repeat a value. If any does, there are `ranks`, which are equal
+    where the values are, and so show where no threshold fits. Missing values come last in their
+    node, and `gappy` flags the lines that have any.
     """
 
     order: Integers
     ranks: Integers | None
-    gappy: Flags
-    tied: Flags
+    tied: list[bool]
+    gaps: Gaps | None
+    gappy: list[bool]
+
+    def ranks_if_tied(self, block: slice) -> Integers | None:
+        return self.ranks[block] if self.ranks is not None and any(self.tied[block]) else None
 
 
 def rises(ranks: Integers) -> Flags:
@@ -66,37 +78,45 @@ def rises(ranks: Integers) -> Flags:
     return fits
 
 
-def blocks(lines: int, cells_in_each: int) -> Iterator[slice]:
-    step = max(1, _BLOCK_CELLS // cells_in_each)
-    return (slice(start, start + step) for start in range(0, lines, step))
+def blocks(lines: int, cells_in_each: int) -> list[slice]:
+    step = _BLOCK_CELLS // cells_in_each or 1
+    return [slice(start, start + step) for start in range(0, lines, step)]
+
+
+def line_starts(lines: Integers) -> Integers:
+    """A column of the cells at which the lines start, when they are laid end to end."""
+    return np.arange(0, lines.size, lines.shape[1])[:, None]
 
 
 def sort_columns(columns: Floats) -> Sorting:
     """The records in order of each predictor. `columns` has a line for each predictor."""
-    order = columns.argsort(axis=1)
     values = np.sort(columns, axis=1)
-    differs = values[:, 1:] != values[:, :-1]
-    gappy, tied = np.isnan(values[:, -1]), ~differs.all(axis=1)
-    if not (gappy.any() or tied.any()):
-        return Sorting(order, None, gappy, tied)
-    ranks = np.zeros(columns.shape, dtype=np.int32)
-    np.cumsum(differs, axis=1, out=ranks[:, 1:])
-    ranks[np.isnan(values)] = MISSING_RANK
-    return Sorting(order, ranks, gappy, tied)
+    repeats = values[:, 1:] == values[:, :-1]
+    tied, gappy = repeats.any(axis=1).tolist(), np.isnan(values[:, -1]).tolist()
+    ranks = gaps = None
+    if any(tied):
+        ranks = np.zeros(columns.shape, dtype=np.int32)
+        np.cumsum(~repeats & ~np.isnan(values[:, :-1]), axis=1, out=ranks[:, 1:])
+    if any(gappy):
+        gaps = Gaps(*np.isnan(columns.T).nonzero()[::-1])
+    return Sorting(columns.argsort(axis=1), ranks, tied, gaps, gappy)
 
 
 def at_roots(whole: Sorting, members: Flags) -> Sorting:
     """The sorting of several trees' roots. `members` has a line of flags for each tree."""
-    destination = np.where(members, members.cumsum().reshape(members.shape) - 1, DROPPED)
+    destination = members.cumsum(dtype=np.int32).reshape(members.shape) * members - 1
     order = np.empty((len(whole.order), np.count_nonzero(members)), dtype=np.intp)
-    ranks = np.empty(order.shape, dtype=np.int32)
+    ranks = None if whole.ranks is None else np.empty(order.shape, dtype=np.int32)
     for block in blocks(len(order), members.size):
-        moved = destination.take(whole.order[block], axis=1).swapaxes(0, 1).ravel()
+        moved = destination.take(whole.order[block], axis=1, mode=UNCHECKED).swapaxes(0, 1).ravel()
         kept = (moved != DROPPED).nonzero()[0].reshape(order[block].shape)
-        order[block] = moved.take(kept)
-        if whole.ranks is not None:
-            ranks[block] = np.tile(whole.ranks[block], len(members)).take(kept)
-    return Sorting(order, None if whole.ranks is None else ranks, whole.gappy, whole.tied)
+        order[block] = moved.take(kept, mode=UNCHECKED)
+        if ranks is not None and whole.ranks is not None:
+            np.tile(whole.ranks[block], len(members)).take(kept, out=ranks[block], mode=UNCHECKED)
+    gaps = whole.gaps and _remaining(
+        np.tile(whole.gaps.line, len(members)), destination[:, whole.gaps.position].ravel()
+    )
+    return Sorting(order, ranks, whole.tied, gaps, whole.gappy)
 
 
 def at_children(parents: Sorting, sources: Integers, lefts: int) -> Sorting:
@@ -107,21 +127,35 @@ def at_children(parents: Sorting, sources: Integers, lefts: int) -> Sorting:
     only get shorter, so none is overwritten before it is read.
     """
     lines, positions = parents.order.shape
-    destination = np.empty(positions, dtype=np.intp)
+    destination = np.empty(positions, dtype=np.int32)
     destination.fill(DROPPED)
-    destination[sources] = np.arange(len(sources))
+    destination[sources] = np.arange(len(sources), dtype=np.int32)
     order = _narrowed(parents.order, len(sources))
     ranks = None if parents.ranks is None else _narrowed(parents.ranks, len(sources))
     for block in blocks(lines, positions):
         moved = destination.take(parents.order[block], mode=UNCHECKED)
+        cells = moved.ravel()
         # Read as unsigned, DROPPED is huge, so one comparison finds the left children.
-        left = (moved.view(np.uintp) < lefts).ravel().nonzero()[0]
-        right = (moved >= lefts).ravel().nonzero()[0]
-        kept = np.concatenate([left.reshape(len(moved), -1), right.reshape(len(moved), -1)], axis=1)
-        moved.take(kept, out=order[block], mode=UNCHECKED)
+        left = (cells.view(np.uint32) < lefts).nonzero()[0].reshape(len(moved), -1)
+        right = (cells >= lefts).nonzero()[0].reshape(len(moved), -1)
+        order[block, :lefts] = cells.take(left, mode=UNCHECKED)
+        order[block, lefts:] = cells.take(right, mode=UNCHECKED)
         if ranks is not None and parents.ranks is not None:
-            ranks[block] = parents.ranks[block].take(kept, mode=UNCHECKED)
-    return Sorting(order, ranks, parents.gappy, parents.tied)
+            take = parents.ranks[block].take
+            ranks[block, :lefts], ranks[block, lefts:] = (
+                take(left, mode=UNCHECKED),
+                take(right, mode=UNCHECKED),
+            )
+    gaps = parents.gaps and _remaining(
+        parents.gaps.line, destination.take(parents.gaps.position, mode=UNCHECKED)
+    )
+    return Sorting(order, ranks, parents.tied, gaps, parents.gappy)
+
+
+def _remaining(line: Integers, destination: Integers) -> Gaps:
+    kept = (destination != DROPPED).nonzero()[0]
+    position = destination.take(kept, mode=UNCHECKED).astype(np.intp)
+    return Gaps(line.take(kept, mode=UNCHECKED), position)
 
 
 def _narrowed(lines: Integers, width: int) -> Integers:

@@ -1,12 +1,14 @@
 """A tree's weakest-link sequence, and the subtrees in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from prunecv.lab.engine import rounding
 from prunecv.lab.engine.arrays import Floats, Integers
-from prunecv.lab.engine.tree import NONE, Tree
+from prunecv.lab.engine.tree import NONE, Tree, joined, joined_links
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,52 +27,64 @@ class PruningSequence:
 
     def rows_at(self, alphas: Floats) -> Integers:
         """The optimal subtree at each α. At a breakpoint the smaller tree wins."""
-        return (-self.alphas).searchsorted(-alphas * (1 + rounding.RELATIVE))
+        return (-self.alphas).searchsorted(alphas * -(1 + rounding.RELATIVE))
 
     def rows_within(self, leaves: Integers) -> Integers:
         """For each size, the largest subtree with at most that many leaves."""
         return self.leaves.searchsorted(leaves, side="right") - 1
 
 
-@dataclass(frozen=True, eq=False)
-class _Cuts:
-    """A tree's splits, weakest first, and how many of them each row of its sequence has cut."""
-
-    nodes: Integers
-    made: Integers
-    alphas: Floats
-
-
-def _weakest_first(tree: Tree) -> _Cuts:
-    inner = (tree.left != NONE).nonzero()[0]
-    nodes = inner[tree.alpha[inner].argsort(kind="stable")]
-    rising = np.concatenate([[0.0], tree.alpha[nodes], [np.inf]])
-    made = (rising[1:] != rising[:-1]).nonzero()[0][::-1]
-    return _Cuts(nodes, made, rising[made])
-
-
-def _totals_over_leaves(tree: Tree, cuts: _Cuts, values: Floats) -> Floats:
-    """For each subtree of the sequence, the sums over its leaves of each line of `values`.
-
-    It adds from the largest tree up, so a small total never comes from cancelling large ones.
-    """
-    changes = values.take(cuts.nodes, axis=1)
-    for children in (tree.left, tree.right):
-        changes -= values.take(children.take(cuts.nodes), axis=1)
-    largest = values.compress(tree.is_leaf, axis=1).sum(axis=1, keepdims=True)
-    totals: Floats = np.concatenate([largest, changes], axis=1).cumsum(axis=1)
-    return np.maximum(totals.take(cuts.made, axis=1), 0)
-
-
 def sequence_of(tree: Tree) -> PruningSequence:
-    return sequence_with_totals(tree, np.empty((0, tree.nodes)))[0]
+    return sequences_with_totals([tree], np.empty((0, tree.nodes)))[0][0]
 
 
-def sequence_with_totals(tree: Tree, values: Floats) -> tuple[PruningSequence, Floats]:
-    """The sequence, and each line of `values`, one for each node, summed over each row's leaves."""
-    cuts = _weakest_first(tree)
-    totals = _totals_over_leaves(tree, cuts, np.concatenate([tree.risk[None], values]))
-    return PruningSequence(tree.leaves - cuts.made, cuts.alphas, totals[0]), totals[1:]
+def sequences_with_totals(
+    trees: Sequence[Tree], values: Floats
+) -> list[tuple[PruningSequence, Floats]]:
+    """Each tree's sequence, and each line of `values` summed over the leaves of each of its rows.
+
+    A line has a value for every node, tree after tree.
+    """
+    values = np.concatenate([joined(trees, "risk")[None], values])
+    alphas, totals, bounds = _steps(trees, values)
+    # Splits of equal α go together, so only the last of them makes a row.
+    is_row = np.empty(len(alphas), dtype=np.bool_)
+    np.not_equal(alphas[1:], alphas[:-1], out=is_row[:-1])
+    is_row[bounds[1:] - 1] = True
+    steps = is_row.nonzero()[0][::-1]
+    leaves = bounds[bounds.searchsorted(steps, side="right")] - steps
+    alphas, totals = alphas[steps], np.maximum(totals.take(steps, axis=1), 0)
+    rows = [
+        slice(start, end) for end, start in pairwise((-steps).searchsorted(1 - bounds).tolist())
+    ]
+    return [(PruningSequence(leaves[at], alphas[at], totals[0, at]), totals[1:, at]) for at in rows]
+
+
+def _steps(trees: Sequence[Tree], values: Floats) -> tuple[Floats, Floats, Integers]:
+    """The α and the totals over the leaves at each step of pruning, and the bounds of each tree.
+
+    A tree's first step is the whole of it, and each other cuts the weakest split that is left. So
+    it has as many steps as leaves. The sums run from the largest tree up, so a small total never
+    comes from cancelling large ones.
+    """
+    _, left, right = joined_links(trees)
+    is_leaf, alpha = joined(trees, "left") == NONE, joined(trees, "alpha")
+    leaves = np.array([tree.leaves for tree in trees])
+    bounds = np.concatenate([[0], leaves.cumsum()])
+    splits, tree = (~is_leaf).nonzero()[0], np.arange(len(trees)).repeat(leaves - 1)
+    splits = splits[np.lexsort((alpha[splits], tree))]
+    step = np.arange(1, len(splits) + 1) + tree
+    alphas, totals = np.zeros(bounds[-1]), np.empty((len(values), bounds[-1]))
+    alphas[step] = alpha[splits]
+    own, on_left, on_right = (
+        values.take(at, axis=1) for at in (splits, left[splits], right[splits])
+    )
+    totals[:, step] = own - on_left - on_right
+    at_leaves = values.compress(is_leaf, axis=1)
+    for start, end in pairwise(bounds.tolist()):
+        np.add.reduce(at_leaves[:, start:end], axis=1, out=totals[:, start])
+        totals[:, start:end] = np.add.accumulate(totals[:, start:end], axis=1)
+    return alphas, totals, bounds
 
 
 def prune(tree: Tree, alpha: float) -> Tree:

@@ -1,29 +1,41 @@
 """The best split of every node of a level, over all the predictors, and its competitors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prunecv.lab.engine import rules, thresholds
+from prunecv.lab.engine import contenders, thresholds
 from prunecv.lab.engine.arrays import Floats, Integers, LevelSets
+from prunecv.lab.engine.contenders import Contenders
+from prunecv.lab.engine.level import UNCHECKED
 from prunecv.lab.engine.rules import Rules
 from prunecv.lab.engine.sample import Sample
+from prunecv.lab.engine.scanning import Scan
 from prunecv.lab.engine.subsets import Subsets, best_subsets
-from prunecv.lab.engine.thresholds import Scan
 from prunecv.lab.engine.tree import NONE
 
 MOST_COMPETITORS = 4
 
+_EITHER_SIDE = np.array([[0], [1]])
+
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """Each node's test, as in a `Tree`. `feature` is `NONE` where no split lowers the impurity."""
+    """Each node's test, as in a `Tree`. `feature` is `NONE` where no split lowers the impurity.
+
+    For a threshold it has two lines, `around`: the rows just below the cut and just above it.
+    """
 
     feature: Integers
-    threshold: Floats
+    around: Integers
     left_levels: LevelSets
     seen_levels: LevelSets
     gain: Floats
+
+    def thresholds(self, sample: Sample) -> Floats:
+        by_threshold = sample.numeric[self.feature] & (self.feature != NONE)
+        found = thresholds.between(sample.x, self.around, self.feature)
+        return np.where(by_threshold, found, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,19 +46,34 @@ class Search:
     """
 
     cuts: Scan
+    contenders: Contenders | None
     subsets: dict[int, Subsets]
     gains: Floats
 
 
+def joined(parts: list[Splits]) -> Splits:
+    return Splits(
+        np.concatenate([each.feature for each in parts]),
+        np.concatenate([each.around for each in parts], axis=1),
+        np.concatenate([each.left_levels for each in parts]),
+        np.concatenate([each.seen_levels for each in parts]),
+        np.concatenate([each.gain for each in parts]),
+    )
+
+
 def search(sample: Sample, cuts: Scan) -> Search:
+    if contenders.are_needed(cuts):
+        numeric, tying = contenders.best_gains(cuts)
+    else:
+        numeric, tying = thresholds.best_gains(cuts), None
+    if not sample.codes:
+        return Search(cuts, tying, {}, numeric)
     subsets = {column: best_subsets(sample, column, cuts) for column in sample.codes}
-    if not subsets:
-        return Search(cuts, subsets, thresholds.best_gains(cuts))
     gains = np.empty((len(sample.levels), len(cuts.nodes.sizes)))
-    gains[sample.numeric] = thresholds.best_gains(cuts)
+    gains[sample.numeric] = numeric
     for column, found in subsets.items():
         gains[column] = found.gain
-    return Search(cuts, subsets, gains)
+    return Search(cuts, tying, subsets, gains)
 
 
 def best_splits(sample: Sample, found: Search) -> tuple[Splits, Integers]:
@@ -55,46 +82,64 @@ def best_splits(sample: Sample, found: Search) -> tuple[Splits, Integers]:
     Of equally good splits, the first predictor wins, and then its lowest threshold.
     """
     cuts, nodes = found.cuts, found.cuts.nodes
-    count, best = len(nodes.sizes), found.gains.max(axis=0)
+    count, best = len(nodes.sizes), np.maximum.reduce(found.gains)
     least_gain = cuts.tallies.tied_from(best)
-    is_split = least_gain > 0
-    first = (found.gains >= least_gain).argmax(axis=0)
-    feature = np.where(is_split, first, NONE)
-
-    left_levels, seen_levels = np.zeros((2, count, sample.level_bytes), dtype=np.uint8)
-    by_threshold, line = is_split, first
+    is_split = least_gain > 0.0
+    feature = line = (found.gains >= least_gain).argmax(axis=0)
+    by_threshold = is_split
     if found.subsets:
-        by_threshold = sample.numeric[first] & is_split
-        line = sample.line_of[first] * by_threshold
+        by_threshold = sample.numeric[feature] & is_split
+        line = sample.line_of[feature] * by_threshold
     if numeric := np.count_nonzero(by_threshold):
-        around, side = thresholds.rows_around_cut(cuts, line, least_gain)
-        threshold = thresholds.midpoints(*sample.x[around, first])
+        around, side = _cut(found, line, least_gain)
         if numeric < count:
-            threshold[~by_threshold] = np.nan
             side *= by_threshold.repeat(nodes.sizes)
     else:
-        threshold, side = np.full(count, np.nan), np.zeros(len(nodes.rows), dtype=np.int8)
-    for column, subsets in found.subsets.items():
+        around, side = np.zeros((2, count), dtype=np.intp), np.zeros(len(cuts.rows), dtype=np.int8)
+    if numeric < count:
+        feature, best = np.where(is_split, feature, NONE), best * is_split
+
+    left_levels = np.zeros((count, sample.level_bytes), dtype=np.uint8)
+    seen_levels = left_levels.copy()
+    for column in found.subsets.keys() & feature.tolist() if found.subsets else ():
         won = feature == column
-        left_levels[won], seen_levels[won] = subsets.left_levels[won], subsets.seen_levels[won]
-    if found.subsets:
-        at = (is_split & ~by_threshold).repeat(nodes.sizes).nonzero()[0]
-        node = nodes.node.take(at)
-        values = sample.x.take(nodes.rows.take(at) * len(sample.levels) + feature.take(node))
-        side[at] = rules.sides(values, threshold, left_levels, None, node)
-    gain = best * cuts.tallies.unit * is_split
-    return Splits(feature, threshold, left_levels, seen_levels, gain), side
+        subsets, at = found.subsets[column].taken(won), nodes.positions_in(won)
+        left_levels[won], seen_levels[won] = subsets.level_sets(sample.level_bytes)
+        side[at] = subsets.sides(sample.codes[column].take(cuts.rows.take(at)))
+    return Splits(feature, around, left_levels, seen_levels, best * cuts.tallies.unit), side
+
+
+def _cut(found: Search, line: Integers, least_gain: Floats) -> tuple[Integers, Integers]:
+    """The rows around each node's lowest cut that gains enough on its `line`, and the sides."""
+    cuts, sizes = found.cuts, found.cuts.nodes.sizes
+    cells = (line * len(cuts.rows)).repeat(sizes)
+    cells += cuts.positions
+    order = cuts.sorting.order.take(cells, mode=UNCHECKED)
+    if found.contenders:
+        cut = found.contenders.lowest_cuts(line, least_gain)
+    else:
+        cut = thresholds.lowest_cuts(cuts, line, cells, order, least_gain)
+    beyond = cuts.positions > cut.repeat(sizes)
+    in_order = (~beyond).view(np.int8) - beyond.view(np.int8)
+    if cuts.sorting.gaps:
+        in_order *= cuts.left <= cuts.present[line, np.arange(len(line))].repeat(sizes)
+    side = np.empty(len(order), dtype=np.int8)
+    side[order] = in_order
+    return cuts.rows.take(order.take(cut + _EITHER_SIDE)), side
 
 
 def competitors(sample: Sample, found: Search, splits: Splits) -> Rules:
     """The best splits on the predictors that came next."""
     node = np.arange(len(splits.feature))
-    rest = Search(found.cuts, found.subsets, found.gains.copy())
-    tables = [rules.no_rules(sample.level_bytes)]
+    rest = replace(found, gains=found.gains.copy())
+    ranked = [splits]
     for _ in range(min(MOST_COMPETITORS, len(sample.levels) - 1)):
-        rest.gains[splits.feature, node] = 0
-        splits, _ = best_splits(sample, rest)
-        tests = (splits.feature, splits.threshold, splits.left_levels, splits.seen_levels)
-        table = Rules(node, *tests, node < 0, splits.gain, np.zeros(len(node)))
-        tables.append(table.taken(splits.feature != NONE))
-    return rules.joined(tables, [0] * len(tables)).renumbered(node)
+        rest.gains[ranked[-1].feature, node] = 0
+        ranked.append(best_splits(sample, rest)[0])
+    every = joined(ranked)
+    # The entries after the nodes' own splits, by node and then by rank.
+    entries = np.arange(len(node), len(every.feature)).reshape(-1, len(node)).T.ravel()
+    nodes = np.tile(node, len(ranked))
+    tests = (every.feature, every.thresholds(sample), every.left_levels, every.seen_levels)
+    table = Rules(nodes, *tests, nodes < 0, every.gain, np.zeros(len(nodes)))
+    return table.taken(entries[every.feature[entries] != NONE])

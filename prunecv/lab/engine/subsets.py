@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from prunecv.lab.engine import rounding
 from prunecv.lab.engine.arrays import Flags, Floats, Integers, LevelSets
 from prunecv.lab.engine.impurity import Tallies, purity, scorer
-from prunecv.lab.engine.level import blocks
-from prunecv.lab.engine.rules import packed
+from prunecv.lab.engine.level import UNCHECKED, blocks
+from prunecv.lab.engine.rules import LEFT, RIGHT, packed
 from prunecv.lab.engine.sample import Sample
-from prunecv.lab.engine.thresholds import Scan
+from prunecv.lab.engine.scanning import Scan
 
 # From some nodes, and the records and sums left of their cuts, to the gains of those cuts.
 _Score = Callable[[Integers, Integers, Sequence[Integers]], Floats]
@@ -20,17 +20,52 @@ _Score = Callable[[Integers, Integers, Sequence[Integers]], Floats]
 
 @dataclass(frozen=True, eq=False)
 class Subsets:
-    """Each node's best split of one predictor. Sets of levels are bits, as in a `Tree`."""
+    """Each node's best split of one predictor.
+
+    `records` counts each level in each node, and `subset` flags the levels on one of the sides.
+    """
 
     gain: Floats
-    left_levels: LevelSets
-    seen_levels: LevelSets
+    sizes: Integers
+    records: Integers
+    subset: Flags
+
+    def taken(self, nodes: Flags) -> "Subsets":
+        return Subsets(self.gain[nodes], self.sizes[nodes], self.records[nodes], self.subset[nodes])
+
+    @cached_property
+    def left(self) -> Flags:
+        """The side with the node's first level is the left one, however the search found it."""
+        seen = self.records > 0
+        has_first = self.subset[np.arange(len(seen)), seen.argmax(axis=1)]
+        left: Flags = (self.subset == has_first[:, None]) & seen
+        return left
+
+    def level_sets(self, width: int) -> tuple[LevelSets, LevelSets]:
+        """The levels that go left and those seen, as in a `Tree`."""
+        is_larger = 2 * (self.records * self.left).sum(axis=1) >= self.sizes
+        left_levels, seen_levels = packed(self.left, width), packed(self.records > 0, width)
+        left_levels[is_larger] |= ~seen_levels[is_larger]
+        return left_levels, seen_levels
+
+    def sides(self, codes: Integers) -> Integers:
+        """The side of each record, from the codes of them all. A gap has none."""
+        table = np.zeros((len(self.sizes), self.subset.shape[1] + 1), dtype=np.int8)
+        table[:, :-1] = np.where(self.left, LEFT, RIGHT)
+        return table.take(_cells(self.sizes, codes, self.subset.shape[1]), mode=UNCHECKED)
+
+
+def _cells(sizes: Integers, codes: Integers, levels: int) -> Integers:
+    """Each record's cell in a table with a row for each node, of its levels and then its gaps."""
+    cells = np.arange(0, len(sizes) * (levels + 1), levels + 1).repeat(sizes)
+    cells += codes
+    return cells
 
 
 def best_subsets(sample: Sample, column: int, cuts: Scan) -> Subsets:
     """Each node's best split of one categorical predictor, among the records that have it."""
     nodes, tallies, levels = cuts.nodes, cuts.tallies, sample.levels[column]
-    cells = nodes.node * (levels + 1) + sample.codes[column].take(nodes.rows)
+    cells = _cells(nodes.sizes, sample.codes[column].take(cuts.rows, mode=UNCHECKED), levels)
     records = np.bincount(cells, minlength=len(nodes.sizes) * (levels + 1)).reshape(-1, levels + 1)
     sums = np.zeros((len(tallies.lines), *records.shape), dtype=np.int64)
     for total, line in zip(sums, tallies.lines, strict=True):
@@ -40,14 +75,7 @@ def best_subsets(sample: Sample, column: int, cuts: Scan) -> Subsets:
     score = partial(_gains, cuts, records.sum(axis=1), None if is_plain else sums.sum(axis=2))
     search = _in_order_of_mean if len(sums) - tallies.has_mass == 1 else _among_all_subsets
     gain, subset = search(records, sums, tallies, score)
-    seen = records > 0
-    # The side with the node's first level is the left one, whichever way the search found it.
-    has_first = subset[np.arange(len(seen)), seen.argmax(axis=1)]
-    left = (subset == has_first[:, None]) & seen
-    is_larger = 2 * (records * left).sum(axis=1) >= nodes.sizes
-    left_levels, seen_levels = packed(left, sample.level_bytes), packed(seen, sample.level_bytes)
-    left_levels[is_larger] |= ~seen_levels[is_larger]
-    return Subsets(gain, left_levels, seen_levels)
+    return Subsets(gain, nodes.sizes, records, subset)
 
 
 def _gains(

@@ -14,7 +14,7 @@ from prunecv.lab.engine.sample import Sample
 class Summary:
     """Each node as a leaf, with fields as in a `Tree`. A `mixed` node may gain from a split.
 
-    `responses` has each record's residual, class or weighted events.
+    In regression, `residuals` has each record's.
     """
 
     counts: Integers | Floats
@@ -22,7 +22,7 @@ class Summary:
     prediction: Floats
     risk: Floats
     mixed: Flags
-    responses: Floats
+    residuals: Floats | None = None
 
 
 def summarise(sample: Sample, nodes: Nodes, values: Floats, prior: Floats) -> Summary:
@@ -40,13 +40,11 @@ def summarise(sample: Sample, nodes: Nodes, values: Floats, prior: Floats) -> Su
     )
     if sample.costs is None:
         return _numbers(values[0], weights, weight, nodes)
-    cells = nodes.node * sample.classes + values[0].astype(np.intp)
-    counts = np.bincount(cells, weights, len(nodes.sizes) * sample.classes)
-    counts = counts.reshape(-1, sample.classes)
+    counts = _class_counts(values[0], weights, sample.classes, nodes)
     risks = np.einsum("nt,tp->np", counts, sample.costs)
     risk = risks.min(axis=1)
     cheapest = (risks <= risk[:, None] * (1 + rounding.RELATIVE)).argmax(axis=1)
-    return Summary(counts, weight, cheapest.astype(np.float64), risk, risk > 0, values[0])
+    return Summary(counts, weight, cheapest.astype(np.float64), risk, risk > 0.0)
 
 
 def prior_exposure(values: Floats, roots: Nodes) -> Floats:
@@ -62,6 +60,16 @@ def prior_exposure(values: Floats, roots: Nodes) -> Floats:
     return prior
 
 
+def _class_counts(
+    y: Floats, weights: Floats | None, classes: int, nodes: Nodes
+) -> Integers | Floats:
+    if classes == 2 and weights is None:
+        second = np.add.reduceat(y, nodes.starts).astype(np.intp)
+        return np.array([nodes.sizes - second, second]).T.copy()
+    cells = nodes.node * classes + y.astype(np.intp)
+    return np.bincount(cells, weights, len(nodes.sizes) * classes).reshape(-1, classes)
+
+
 def _numbers(y: Floats, weights: Floats | None, weight: Floats, nodes: Nodes) -> Summary:
     def totals(values: Floats) -> Floats:
         return np.add.reduceat(values if weights is None else values * weights, nodes.starts)
@@ -73,11 +81,11 @@ def _numbers(y: Floats, weights: Floats | None, weight: Floats, nodes: Nodes) ->
     residuals -= offset.repeat(nodes.sizes)
     risk = totals(residuals * residuals)
     no_counts = np.empty((len(risk), 0), dtype=np.intp)
-    return Summary(no_counts, weight, origin + offset, risk, risk > 0, residuals)
+    return Summary(no_counts, weight, origin + offset, risk, risk > 0.0, residuals)
 
 
 def _rates(values: Floats, nodes: Nodes, prior: Floats) -> Summary:
     events, exposure, saturated = np.add.reduceat(values, nodes.starts, axis=1)
     rate = (events + 1) / (exposure + prior)
     deviance = 2 * (saturated - events * np.log(rate) - events + rate * exposure)
-    return Summary(events[:, None], exposure, rate, np.maximum(deviance, 0), events > 0, values[0])
+    return Summary(events[:, None], exposure, rate, np.maximum(deviance, 0), events > 0.0)

@@ -81,6 +81,22 @@ class Tree:
         return credit / (credit.sum() or 1)
 
 
+def joined(trees: Sequence[Tree], name: str) -> NDArray[Any]:
+    """One field of several trees, end to end."""
+    return np.concatenate([getattr(tree, name) for tree in trees])
+
+
+def joined_links(trees: Sequence[Tree]) -> tuple[Integers, Integers, Integers]:
+    """The roots and the left and right children, numbered on from one tree to the next.
+
+    A leaf's children are numbers in range, and mean nothing.
+    """
+    sizes = np.array([tree.nodes for tree in trees])
+    roots = sizes.cumsum() - sizes
+    shifts = roots.repeat(sizes)
+    return roots, joined(trees, "left") + shifts, joined(trees, "right") + shifts
+
+
 def descend(
     trees: Sequence[Tree], x: Floats, tree_of_row: Integers, *, validating: bool = True
 ) -> Iterator[tuple[Integers, Integers]]:
@@ -92,32 +108,26 @@ def descend(
 
     Nodes are numbered on from one tree to the next, so that one pass serves all the trees.
     """
-    sizes = np.array([tree.nodes for tree in trees])
-    roots = sizes.cumsum() - sizes
-
-    def joined(name: str) -> NDArray[Any]:
-        return np.concatenate([getattr(tree, name) for tree in trees])
-
-    left, right = (joined(name) + roots.repeat(sizes) for name in ("left", "right"))
-    child = np.column_stack([right, left]).ravel()
-    threshold, left_levels = joined("threshold"), joined("left_levels")
-    feature, cells = joined("feature").astype(np.intp), x.ravel()
-    seen_levels = joined("seen_levels") if trees[0].unseen_is_missing else None
+    roots, left, right = joined_links(trees)
+    threshold, left_levels = joined(trees, "threshold"), joined(trees, "left_levels")
+    feature, cells = joined(trees, "feature").astype(np.intp), x.ravel()
+    seen_levels = joined(trees, "seen_levels") if trees[0].unseen_is_missing else None
+    is_split, child = feature != NONE, np.array([right, left]).T.ravel()
 
     @cache
     def for_gaps() -> tuple[Rules, Integers]:
         surrogates = rules.joined([tree.surrogates for tree in trees], roots.tolist())
-        records = joined("records")
-        larger = np.sign(records.take(left, mode="wrap") - records.take(right, mode="wrap"))
-        return surrogates, joined("fallback") if validating else larger
+        records = joined(trees, "records")
+        larger = np.sign(records[left] - records[right])
+        return surrogates, joined(trees, "fallback") if validating else larger
 
     rows: Integers = np.arange(len(x))
     nodes = roots[tree_of_row]
     while len(rows):
         yield rows, nodes
-        moving = (feature.take(nodes) != NONE).nonzero()[0]
-        rows, nodes = rows.take(moving), nodes.take(moving)
-        values = cells.take(rows * x.shape[1] + feature.take(nodes))
+        moving = is_split[nodes].nonzero()[0]
+        rows, nodes = rows[moving], nodes[moving]
+        values = cells[rows * x.shape[1] + feature[nodes]]
         side = rules.sides(values, threshold, left_levels, seen_levels, nodes)
         if np.count_nonzero(side) < len(side):
             surrogates, last_resort = for_gaps()
@@ -125,7 +135,7 @@ def descend(
             placed = rules.by_surrogates(surrogates, x, rows[lacking], nodes[lacking])
             side[lacking] = np.where(placed, placed, last_resort[nodes[lacking]])
             rows, nodes, side = (each[side != NEITHER] for each in (rows, nodes, side))
-        nodes = child.take(2 * nodes + (side == LEFT))
+        nodes = child[nodes + nodes + (side == LEFT)]
 
 
 def ends_of(

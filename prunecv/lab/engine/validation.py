@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -12,11 +12,14 @@ from prunecv.lab.engine.arrays import Floats, Integers, Progress, silently
 from prunecv.lab.engine.growing import grow_each
 from prunecv.lab.engine.pruning import PruningSequence
 from prunecv.lab.engine.sample import Controls, Sample
-from prunecv.lab.engine.tree import Tree, descend
+from prunecv.lab.engine.tree import Tree, descend, joined
 
 # How a row of the sequence finds its counterpart in a fold: by the row's test α times the fold's
 # share of the weight, by that α as it is, or as the largest subtree with no more leaves.
 Matching = Literal["alpha", "unscaled-alpha", "leaves"]
+
+# A small sample's depths are scored together, up to about this many losses.
+_LOSSES_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,16 +96,19 @@ def cross_validate(
     # No record is in fold −1, so the first tree is grown from them all.
     members = fold_of != np.arange(-1, len(sizes))[:, None]
     explained |= controls.surrogates
-    tree, *fold_trees = grow_each(sample, controls, members, progress, explain_first=explained)
-    sequence = pruning.sequence_of(tree)
+    trees = grow_each(sample, controls, members, progress, explain_first=explained)
+    tree, *fold_trees = trees
+    node_losses = np.concatenate(
+        [np.zeros((2, tree.nodes)), _held_out_losses(fold_trees, sample, fold_of)], axis=1
+    )
+    (sequence, _), *of_folds = pruning.sequences_with_totals(trees, node_losses)
     alphas = scoring_alphas(sequence)
     folds = []
     totals = np.zeros((2, len(sequence)))
-    node_losses = _held_out_losses(fold_trees, sample, fold_of)
     weights = np.bincount(fold_of, sample.case_weights).tolist()
     whole = sum(weights)
-    for grown, size, weight, at_nodes in zip(fold_trees, sizes, weights, node_losses, strict=True):
-        own, own_totals = pruning.sequence_with_totals(grown, at_nodes)
+    for grown, size, weight, found in zip(fold_trees, sizes, weights, of_folds, strict=True):
+        own, own_totals = found
         share = (whole - weight) / whole if matching == "alpha" else 1
         by_leaves = matching == "leaves"
         rows = own.rows_within(sequence.leaves) if by_leaves else own.rows_at(alphas * share)
@@ -118,14 +124,15 @@ def fold_sizes(fold_of: Integers) -> list[int]:
     return sizes
 
 
-def _held_out_losses(trees: Sequence[Tree], sample: Sample, fold_of: Integers) -> list[Floats]:
-    """For each fold, two lines: its records' loss at each node as a leaf, and the squared loss."""
-    prediction = np.concatenate([tree.prediction for tree in trees])
+def _held_out_losses(trees: Sequence[Tree], sample: Sample, fold_of: Integers) -> Floats:
+    """Two lines, tree after tree: the fold's loss at each node as a leaf, and the squared loss."""
+    prediction = joined(trees, "prediction")
     totals = np.zeros((2, len(prediction)))
-    for rows, nodes in descend(trees, sample.x, fold_of):
+    depths = descend(trees, sample.x, fold_of)
+    while some := list(islice(depths, _LOSSES_AT_ONCE // sample.records + 1)):
+        rows, nodes = map(np.concatenate, zip(*some, strict=True))
         losses = sample.losses(rows, prediction[nodes])
         weighted = losses if sample.weights is None else losses * sample.weights[rows]
         np.add.at(totals[0], nodes, weighted)
         np.add.at(totals[1], nodes, weighted * losses)
-    bounds = accumulate([tree.nodes for tree in trees], initial=0)
-    return [totals[:, start:end] for start, end in pairwise(bounds)]
+    return totals

@@ -73,7 +73,7 @@ def column_marks(columns: Iterable[Sequence[str]], separator: str) -> list[Marks
 
 def _patterns(cells: Sequence[str]) -> set[str]:
     """Each pattern of digits once. Only a leading 0 matters, so most other zeros are masked."""
-    masked = "\n".join(cells).encode().translate(_DIGITS_AS_ONES).replace(b"10", b"11")
+    masked = "\n".join(set(cells)).encode().translate(_DIGITS_AS_ONES).replace(b"10", b"11")
     return {_bare(each) for each in set(masked.decode().split("\n")) if len(each) < 40}
 
 

@@ -36,6 +36,7 @@ _FEWEST_FOR_A_COPY = 30
 # A gap is narrow within this share of the range, or within this many of the usual gaps.
 _NARROW_GAP = 0.05
 _USUAL_GAPS = 10
+_PROBED_RECORDS = 2_000
 
 
 def is_identifier(column: Column) -> bool:
@@ -84,6 +85,10 @@ def is_copy(column: Column, target: Column) -> bool:
 
 
 def _derives(values: Floats, column: Column, sources: Floats, source: Column) -> bool:
+    # A few records are nearly always enough to show two values for one source.
+    order = sources[:_PROBED_RECORDS].argsort()
+    if ((np.diff(sources[order]) == 0) & (np.diff(values[order]) != 0)).any():
+        return False
     steps, first, step_of = np.unique(sources, return_index=True, return_inverse=True)
     images = values[first]
     distinct = len(np.unique(images))

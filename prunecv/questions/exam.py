@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
+from prunecv.blocks import Step
 from prunecv.blocks.notation import fixed, listed
 from prunecv.exact import Exact, rounded, terminates
 from prunecv.questions.dice import Dice
@@ -19,6 +20,7 @@ from prunecv.questions.model import (
     Option,
     SeveralPart,
     choice,
+    method_title,
 )
 
 CHOICES = 5
@@ -34,16 +36,28 @@ def as_exam(variant: Variant) -> Exercise:
     if len(parts) < len(exercise.parts):
         return exercise
     dice = Dice(f"exam/{variant.family.slug}/{variant.numbers.encode()!r}")
-    marked = [parts[at] for at in exercise.exam]
-    marked = [_one_of_several(it, dice) if isinstance(it, SeveralPart) else it for it in marked]
-    full = [part for part in marked if isinstance(part, NumberPart) or len(part.options) >= CHOICES]
+    marked = [
+        (at, _one_of_several(it, dice) if isinstance(it, SeveralPart) else it)
+        for at, it in enumerate(parts)
+        if at in exercise.exam
+    ]
+    full = [
+        (at, it) for at, it in marked if isinstance(it, NumberPart) or len(it.options) >= CHOICES
+    ]
     # A set's fixed numbers can leave every marked part with too few options.
-    part = dice.pick(full or marked)
+    at, part = dice.pick(full or marked)
     question = (
         _from_number(part, dice) if isinstance(part, NumberPart) else _from_choice(part, dice)
     )
     question = replace(question, written=part.written, tries=part.tries)
-    return replace(exercise, parts=(question,), exam=(0,))
+    return replace(exercise, parts=(question,), steps=_steps_alone(exercise, at + 1), exam=(0,))
+
+
+def _steps_alone(exercise: Exercise, asked: int) -> tuple[Step, ...]:
+    """A part that is asked alone has no number, so no step is named after one."""
+    titles = {method_title(at + 1): "A related step" for at in range(len(exercise.parts))}
+    titles[method_title(asked)] = method_title()
+    return tuple(replace(step, title=titles.get(step.title, step.title)) for step in exercise.steps)
 
 
 def _one_of_several(part: SeveralPart, dice: Dice) -> ChoicePart:

@@ -263,6 +263,11 @@ class Exercise:
     exam: tuple[int, ...] = (0,)
 
 
+def method_title(part: int | None = None) -> str:
+    """The title of a part's own step, where its author gave none."""
+    return f"The method for part {part}" if part else "The method"
+
+
 def first_best(
     asks: str,
     options: Sequence[str],

@@ -12,7 +12,7 @@ from prunecv.questions.formulas import FormulaError, LimitError, Scope
 from prunecv.questions.formulas.display import Show
 from prunecv.questions.images import MOST_IMAGES
 from prunecv.questions.links import CalculatorLink
-from prunecv.questions.model import Exercise, Part
+from prunecv.questions.model import Exercise, Part, method_title
 from prunecv.questions.parts import Asked, PartMaker
 from prunecv.questions.schema import Form, PartTable, QuestionFile, StepTable
 from prunecv.questions.wrong_answers import Writer
@@ -111,7 +111,7 @@ def _own_steps(asked: Sequence[Asked], answers: Scope, writer: Writer) -> Iterat
                 scope = scope.inner({name: answers[name][number - 1 - first]})
             with at_key(f"part {number}"):
                 yield Step(
-                    each.part.step or ("The method" if len(asked) == 1 else f"Part {number}"),
+                    each.part.step or method_title(number if len(asked) > 1 else None),
                     _blocks("hint", each.table.hint, scope, writer),
                     _blocks("solution", each.table.solution, scope, writer),
                 )

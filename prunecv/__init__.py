@@ -1,1 +1,1 @@
-"""Study and teach how cross-validation chooses a pruned decision tree."""
+"""Study and teach actuarial Exam SRM, with cross-validated tree pruning at its heart."""

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Listing:
-    """`number` is its place in the lists, `tab` its short name, and `module` has `CALCULATOR`."""
+    """`number` is its place in the lists, and `module` has `CALCULATOR`."""
 
     number: int
-    tab: str
     module: str

@@ -5,7 +5,8 @@ from functools import cache
 
 from prunecv.calculators.listing import Listing
 from prunecv.calculators.model import Calculator
-from prunecv.catalogue.chapters import imported, offered
+from prunecv.catalogue.chapters import imported, offered, offered_by
+from prunecv.catalogue.syllabus import Topic, chapter_titles, syllabus
 
 
 @cache
@@ -30,3 +31,23 @@ class _Calculators(Mapping[str, Calculator]):
 
 
 CALCULATORS: Mapping[str, Calculator] = _Calculators()
+
+
+@cache
+def chapter_of() -> Mapping[str, str]:
+    """The slug of each calculator's chapter."""
+    return {
+        slug: chapter
+        for chapter in chapter_titles()
+        for slug in offered_by(chapter, "calculators", "CALCULATORS")
+    }
+
+
+def by_topic() -> list[tuple[Topic, list[Calculator]]]:
+    """The exam's topics that have calculators, each with its own."""
+    topic_of = {slug: syllabus().chapters[own].topic for slug, own in chapter_of().items()}
+    return [
+        (topic, own)
+        for name, topic in syllabus().topics.items()
+        if (own := [each for slug, each in CALCULATORS.items() if topic_of[slug] == name])
+    ]

@@ -12,6 +12,7 @@ EVERY_BANK = "statements"
 MIXED = "mixed"
 
 _FILED_UNDER = "ensembles"
+_MISJUDGED = "misjudged-"
 
 
 class Subject(BaseModel):
@@ -91,4 +92,9 @@ def pairs_in(given: Mapping[str, Any]) -> list[str]:
 
 def mistake_labels(banks: Mapping[str, Bank]) -> dict[str, str]:
     subjects = (each for bank in banks.values() for each in bank.subjects.items())
-    return {f"misjudged-{name}": subject.mistake for name, subject in subjects}
+    return {_MISJUDGED + name: subject.mistake for name, subject in subjects}
+
+
+def misjudged_subject(mistake: str) -> str | None:
+    """The subject of the statements on which this mistake is made, if it is such a one."""
+    return mistake.removeprefix(_MISJUDGED) if mistake.startswith(_MISJUDGED) else None

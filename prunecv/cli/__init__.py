@@ -18,7 +18,7 @@ class _Parser(argparse.ArgumentParser):
 def parser() -> argparse.ArgumentParser:
     top = _Parser(
         prog="prunecv",
-        description="Study how cross-validation chooses a pruned tree. With no command, it serves.",
+        description="Study and teach actuarial Exam SRM. With no command, it serves.",
     )
     commands = top.add_subparsers(metavar="COMMAND", required=True)
     running.add_commands(commands.add_parser)

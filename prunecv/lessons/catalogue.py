@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from prunecv.catalogue.families import families
+from prunecv.catalogue.statements import EVERY_BANK, asks_statements
 from prunecv.catalogue.syllabus import chapter_titles
 from prunecv.lessons.lesson import Lesson, read_lesson
 from prunecv.paths import PROBLEMS
@@ -32,9 +33,17 @@ def references() -> Mapping[str, Lesson]:
     return {page.slug: page for page in _pages() if not page.number}
 
 
-def lesson_for(family: str) -> Lesson | None:
-    """The lesson that teaches the family with this slug, or else the first of its chapter."""
-    chapter = families()[family].chapter if family in families() else ""
-    named = (each for each in lessons().values() if family in each.families)
+def lesson_for(family: str, case: str | None = None) -> Lesson | None:
+    """The lesson that teaches the family with this slug, or else the first of its chapter.
+
+    Statements go by their `case`, which is their subject. A mix from every chapter has no lesson.
+    """
+    if family not in families():
+        return None
+    if asks_statements(families()[family]):
+        named = (each for each in lessons().values() if case in each.subjects)
+    else:
+        named = (each for each in lessons().values() if family in each.families)
+    chapter = None if family == EVERY_BANK else families()[family].chapter
     nearby = (it for it in lessons().values() if it.chapter == chapter)
     return next(named, None) or next(nearby, None)

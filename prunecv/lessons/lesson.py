@@ -1,5 +1,6 @@
 """A lesson's file, into its front matter and the pieces of its body."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,6 +18,7 @@ from prunecv.lessons.check import Check
 Piece = Prose | Exhibit | Check
 
 _DIRECTIVES = ("exhibit", "calculate", "check")
+_ON_STATEMENTS = re.compile(r"^```check\n\S*statements (.+)$", re.MULTILINE)
 
 
 class Lesson(BaseModel):
@@ -44,6 +46,11 @@ class Lesson(BaseModel):
     @property
     def is_sheet(self) -> bool:
         return bool(self.sheet_of) or self.slug.endswith("-formulas")
+
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        """Those of the statements that it asks about. No piece is built for this."""
+        return frozenset(" ".join(_ON_STATEMENTS.findall(self.body)).split())
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:

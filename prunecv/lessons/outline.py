@@ -63,9 +63,10 @@ def chapters() -> Mapping[str, ChapterOutline]:
 
 
 def by_topic(only: Collection[str] | None = None) -> list[tuple[Topic, list[ChapterOutline]]]:
-    """The exam's topics as the course first meets them, each with its chapters, or `only` some."""
-    found: dict[str, list[ChapterOutline]] = {}
-    for slug, chapter in chapters().items():
-        if only is None or slug in only:
-            found.setdefault(chapter.topic.title, []).append(chapter)
-    return [(own[0].topic, own) for own in found.values()]
+    """The exam's topics in the syllabus's order, each with its chapters, or `only` some."""
+    wanted = [each for slug, each in chapters().items() if only is None or slug in only]
+    return [
+        (topic, own)
+        for topic in syllabus().topics.values()
+        if (own := [each for each in wanted if each.topic == topic])
+    ]

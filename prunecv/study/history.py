@@ -41,8 +41,9 @@ def page(connection: Connection, person_id: int, before: int | None) -> tuple[li
     """The attempts before the one with this id, the latest first; and whether more follow."""
     order = attempts.c["listed_at", "id"]
     own = (
-        select(attempts, exercises.c.parts)
+        select(attempts, exercises.c.parts, papers.c.title.label("paper_title"))
         .join(exercises)
+        .outerjoin(papers, papers.c.id == attempts.c.paper_id)
         .where(attempts.c.person_id == person_id, attempts.c.listed_at.is_not(None))
     )
     if last := before and connection.execute(own.where(attempts.c.id == before)).first():

@@ -11,7 +11,9 @@ from typing import Any
 from sqlalchemy import CompoundSelect, Connection, bindparam, select, union_all
 
 from prunecv.catalogue.families import families, mistake_label
+from prunecv.catalogue.statements import misjudged_subject
 from prunecv.catalogue.syllabus import chapter_titles
+from prunecv.lessons import Lesson, lesson_for
 from prunecv.questions.family import Family
 from prunecv.store.tables import answers, attempts
 
@@ -92,6 +94,10 @@ class RepeatedMistake:
     @property
     def label(self) -> str:
         return mistake_label(self.name)
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return lesson_for(self.families[0], misjudged_subject(self.name))
 
 
 def repeated_mistakes(connection: Connection, person_id: int) -> list[RepeatedMistake]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from prunecv.catalogue.families import families
-from prunecv.catalogue.outcomes import kinds, outcome_of
-from prunecv.catalogue.statements import asks_statements
+from prunecv.catalogue.outcomes import outcome_of
 from prunecv.catalogue.syllabus import Topic, syllabus
 from prunecv.lessons import Lesson, lesson_for
 from prunecv.questions.family import Family
@@ -35,12 +34,9 @@ class Result:
 
     @property
     def lesson(self) -> Lesson | None:
-        """Statements have no lesson of their own, and take that of an exercise on their outcome."""
-        family = self.family
-        if family and asks_statements(family):
-            alike = (it.family for it in kinds() if it.outcome == self.outcome and not it.subject)
-            family = next((each for each in alike if each.chapter == family.chapter), family)
-        return lesson_for(family.slug) if family else None
+        family, seed = self.family, self.stored.row.seed
+        case = family.case_of(seed) if family and seed is not None else None
+        return lesson_for(self.stored.row.family, case)
 
     @property
     def answer(self) -> attempts.Answer | None:

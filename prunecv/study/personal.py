@@ -97,13 +97,15 @@ def move_work(connection: Connection, from_id: int, to_id: int) -> None:
         for each in (old.id, new.id)
     )
     shared = connection.scalars(theirs.intersect(ours)).all()
-    for table in (tables.papers, tables.attempts):
+    private_rows.drop_derived(connection, new.id)
+    # Where there was no work to merge with, today's list still holds.
+    derived = () if has_any(connection, new) else private_rows.DERIVED
+    for table in (tables.papers, tables.attempts, *derived):
         connection.execute(table.update().filter_by(person_id=old.id).values(person_id=new.id))
     count_once(connection, new.id, shared)
     for kind in private_rows.KINDS:
         for row in kind.rows(connection, old.id):
             kind.merge(connection, new.id, row)
-    private_rows.drop_derived(connection, new.id)
     kept = {"stored": old.stored + new.stored, "exam_date": new.exam_date or old.exam_date}
     change(connection, tables.people, new.id, **kept)
     change(connection, tables.people, old.id, stored=0)

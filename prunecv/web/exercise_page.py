@@ -54,15 +54,17 @@ def show(
     if is_htmx():
         return render_template("practice/update.html", work=done.page, practised=done, **page)
     link, onward = variant.exercise.link, request.args.get("next", "")
+    family, seed = variant.family, variant.seed
+    lesson = lesson_for(family.slug, None if seed is None else family.case_of(seed))
     return render_template(
         "practice/exercise.html",
         work=done.page,
         practised=done,
         variant=variant,
         form=form,
-        levels=difficulty.levels_of(variant.family),
-        chapter=outline.chapters().get(variant.family.chapter),
-        lesson=lesson_for(variant.family.slug),
+        levels=difficulty.levels_of(family),
+        chapter=outline.chapters().get(lesson.chapter) if lesson else None,
+        lesson=lesson,
         calculator=link and address(CALCULATORS[link.calculator], link.table, link.options),
         onward=onward if _ONWARD.fullmatch(onward) else None,
         **page,

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template
 
 from prunecv.blocks.figures import Plot
 from prunecv.catalogue.calculators import CALCULATORS
-from prunecv.lessons import lesson_for, lessons, outline
+from prunecv.lessons import lessons, outline
 from prunecv.store.database import UNAVAILABLE
 from prunecv.store.health import is_reachable
 from prunecv.web import who
@@ -34,7 +34,6 @@ def index() -> str:
         "home/index.html",
         today=today,
         is_studying=today and (today.sitting or today.records.has_begun),
-        lesson_for=lesson_for,
         first_lesson=next(iter(lessons().values())),
         report=report,
         plot=[block for block in report.blocks if isinstance(block, Plot)],

@@ -14,7 +14,7 @@ from prunecv.web import who
 from prunecv.web.access import allow, anyone
 from prunecv.web.downloads import attachment
 from prunecv.web.forms import form_page, on_post, pressed, read_form, whole
-from prunecv.web.review import to_drill, todays_list
+from prunecv.web.review import to_task, todays_list
 
 blueprint = Blueprint("plan", __name__, url_prefix="/plan")
 
@@ -87,7 +87,7 @@ def next_task() -> ResponseReturnValue:
 @blueprint.get("/exercise/<slug>")
 @allow(anyone)
 def exercise(slug: str) -> ResponseReturnValue:
-    return to_drill(families().get(slug) or abort(404), None, "/plan/next")
+    return to_task(families().get(slug) or abort(404), todays_list(), "/plan/next")
 
 
 @blueprint.post("/skip")

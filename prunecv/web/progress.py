@@ -16,7 +16,7 @@ from flask.typing import ResponseReturnValue
 
 from prunecv.catalogue.families import families
 from prunecv.classroom.download import download as download_of
-from prunecv.lessons import lesson_for, outline
+from prunecv.lessons import outline
 from prunecv.study import personal, practice, progress
 from prunecv.web import who
 from prunecv.web.access import allow, anyone
@@ -53,7 +53,6 @@ def index() -> str:
         today=today,
         families=families(),
         exam_topics=outline.by_topic(),
-        lesson_for=lesson_for,
         **vars(page),
     )
 

@@ -2,7 +2,7 @@
 
 import secrets
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from prunecv.catalogue.families import families, mistake_labels
@@ -28,6 +28,15 @@ def to_drill(family: Family, mistake: str | None, onward: str) -> ResponseReturn
     return redirect(url_for("practice.exercise", slug=family.slug, seed=seed, next=onward))
 
 
+def to_task(family: Family, listed: today.Today | None, onward: str) -> ResponseReturnValue:
+    """The exercise of this family that was left half done today, or else a fresh one."""
+    seed = listed.records.half_done.get(family.slug) if listed else None
+    if seed is None:
+        return to_drill(family, None, onward)
+    flash("This exercise has a part left. To finish it, answer that or show the solution.")
+    return redirect(url_for("practice.exercise", slug=family.slug, seed=seed, next=onward))
+
+
 @blueprint.get("")
 @allow(anyone)
 def index() -> str:
@@ -45,7 +54,7 @@ def index() -> str:
 @allow(anyone)
 def next_due() -> ResponseReturnValue:
     if (listed := todays_list()) and listed.reviews:
-        return to_drill(families()[listed.reviews[0].slug], None, "/review/next")
+        return to_task(families()[listed.reviews[0].slug], listed, "/review/next")
     return redirect(url_for(".index"))
 
 

@@ -57,16 +57,16 @@ def test_a_check_is_marked_and_renewed_without_touching_the_others(page):
     key.press("Enter")
     expect(first.locator("[data-outcome]")).to_have_attribute("data-outcome", "correct")
     expect(page.locator("#announcer")).to_contain_text("Correct")
-    before = first.get_by_role("link", name="part by part").get_attribute("href")
+    before = first.get_by_role("link", name="Work it in parts").get_attribute("href")
     first.get_by_role("button", name="New question").click()
-    expect(first.get_by_role("link", name="part by part")).not_to_have_attribute("href", before)
+    expect(first.get_by_role("link", name="Work it in parts")).not_to_have_attribute("href", before)
     expect(first.get_by_role("heading")).to_be_focused()
     expect(page.locator("[data-outcome]")).to_have_count(0)
     expect(second.get_by_role("radio").last).to_be_checked()
-    renewed = first.get_by_role("link", name="part by part").get_attribute("href")
-    first.get_by_role("link", name="part by part").click()
+    renewed = first.get_by_role("link", name="Work it in parts").get_attribute("href")
+    first.get_by_role("link", name="Work it in parts").click()
     page.go_back()
-    expect(first.get_by_role("link", name="part by part")).to_have_attribute("href", renewed)
+    expect(first.get_by_role("link", name="Work it in parts")).to_have_attribute("href", renewed)
 
 
 def test_sliders_and_checks_work_without_javascript(new_page):

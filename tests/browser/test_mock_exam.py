@@ -58,7 +58,7 @@ def test_an_exam_is_sat_by_keyboard_across_a_reload(page, address):
     expect(page.locator("summary .links .tag")).to_have_count(3)
     row, score = (page.locator(it).first.bounding_box() for it in (".by-outcome > li", ".count"))
     assert abs(row["x"] + row["width"] - score["x"] - score["width"]) < 2
-    page.get_by_role("link", name="Practise what I missed").click()
+    page.get_by_role("link", name="Practise what I missed").last.click()
     expect(page.get_by_role("button", name="Show the solution")).to_be_visible()
 
 

@@ -9,7 +9,7 @@ def test_a_visitor_makes_a_plan_and_follows_it_on_a_phone(new_page, site, clock)
     phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
     page = new_page(base_url=site, timezone_id="Pacific/Auckland", **phone)
     page.goto("/")
-    page.get_by_role("link", name="Get a plan").click()
+    page.get_by_role("link", name="Plan for your exam").click()
     page.get_by_label("Exam date").fill("2027-03-01")
     page.get_by_label("Tuesday").fill("75")
     page.get_by_role("button", name="Make my plan").click()

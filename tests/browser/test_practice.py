@@ -38,7 +38,7 @@ def test_answers_outlive_a_reload_and_a_verdict_goes_when_its_answer_changes(pag
     page.get_by_role("button", name="Check all parts").click()
     expect(page.locator("[data-outcome]")).to_have_count(3)
     expect(page.locator("#announcer")).to_contain_text("Part 3. Not yet")
-    page.get_by_role("link", name="Take the next hint").click()
+    page.get_by_role("link", name="Take a hint").click()
     expect(page.get_by_role("heading", name="Hints")).to_be_visible()
     page.locator("#part-3").fill("54321")
     expect(page.locator("#verdict-3 [data-outcome]")).to_have_count(0)

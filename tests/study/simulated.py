@@ -125,6 +125,7 @@ class Follower:
             missed=self.missed,
             lessons_done=self.read,
             mocks_sat=self.mocks,
+            exam=timetable.exam,
         )
         return layout.lay_out(described, timetable, self.learner.day)
 

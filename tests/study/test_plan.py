@@ -6,9 +6,11 @@ from datetime import date, timedelta
 import pytest
 from icalendar import Calendar
 
+from prunecv.catalogue.families import families
 from prunecv.lessons import lessons
+from prunecv.lessons.outline import chapters
 from prunecv.study.plan.learner import taught_by
-from tests.study.planning import finish_lesson, next_step, save_plan, sit, todays, work
+from tests.study.planning import finish_lesson, keys, next_step, save_plan, sit, todays, work
 from tests.using import User, path_of, rows, together, value_of, words
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -49,6 +51,15 @@ def test_a_finished_day_says_so_and_offers_a_way_to_get_ahead(user):
     assert "Today’s work is done" in words(home)
     assert "Start with lesson 1" not in words(home)
     assert next_step(home) == SECOND
+
+
+@pytest.mark.both_databases
+def test_signing_up_keeps_todays_list_with_its_ticks(user):
+    save_plan(user, EIGHT_WEEKS)
+    finish_lesson(user, FIRST)
+    listed = todays(user.get("/plan"))
+    user.sign_up("/sign-up", "Learner A")
+    assert (todays(user.get("/plan")), listed[FIRST]) == (listed, "done")
 
 
 def test_changing_the_plan_keeps_what_was_done_today_and_counts_its_time(user):
@@ -163,6 +174,8 @@ def test_a_later_day_lists_its_tasks_and_any_other_leads_to_the_plan(user):
 @pytest.mark.both_databases
 def test_each_miss_of_a_mock_exam_is_planned_until_it_is_retried(user, store, clock):
     save_plan(user, EIGHT_WEEKS, (90,) * 7)
+    for lesson in chapters()["glm"].lessons:
+        finish_lesson(user, f"/lessons/{lesson.slug}")
     paper = user.post("/mock-exam", topics="glm", questions="6")
     missed = sit(user, store, paper, lambda family: not family.file.conceptual)
     addresses = {f"/plan/exercise/{slug}" for slug in missed}
@@ -179,6 +192,52 @@ def test_each_miss_of_a_mock_exam_is_planned_until_it_is_retried(user, store, cl
     assert listed() == addresses
     clock.advance(days=55)
     assert listed() == set()
+
+
+def test_what_an_early_mock_exam_asked_is_planned_after_its_lesson(user, store, clock):
+    """That holds for a lucky guess too, which would otherwise come back as a review."""
+    save_plan(user, EIGHT_WEEKS, (90,) * 7)
+    paper = user.post("/mock-exam", topics="glm", questions="6")
+    missed = sit(user, store, paper, lambda family: family.file.conceptual)
+    clock.advance(days=3)
+    text = " ".join(str(event["description"]) for event in events(user).values())
+    for lesson in chapters()["glm"].lessons:
+        for slug in taught_by()[lesson.slug]:
+            assert text.index(f"/lessons/{lesson.slug}") < text.index(f"/plan/exercise/{slug}")
+    assert f'href="#missed">{len(missed)} kind' in user.get("/plan").text
+
+
+@pytest.mark.parametrize(("exam", "practises"), [(date(2027, 3, 16), False), (EIGHT_WEEKS, True)])
+def test_a_miss_does_not_wait_near_the_exam_or_if_it_had_been_practised(
+    user, store, clock, exam, practises
+):
+    for slug in taught_by()["reading-a-tree"] + taught_by()["growing-a-tree"] if practises else ():
+        work(user, f"/plan/exercise/{slug}", rightly=False)
+    clock.advance(minutes=1)
+    save_plan(user, exam, (120,) * 7)
+    missed = sit(user, store, user.post("/mock-exam", topics="trees", questions="2"), lambda _: 0)
+    clock.advance(days=1)
+    assert {*[*todays(user.get("/plan"))][:2]} == {f"/plan/exercise/{slug}" for slug in missed}
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("is_review", [False, True])
+def test_an_exercise_is_resumed_and_not_ticked_until_each_part_has_an_answer(
+    user, clock, is_review
+):
+    if is_review:
+        work(user, EXERCISE, rightly=False)
+        clock.advance(days=1)
+    save_plan(user, EIGHT_WEEKS)
+    page = "/practice/read-tree/884267852"
+    first, _ = keys(families()["read-tree"].variant(884267852).exercise)
+    user.post(page, [first])
+    assert todays(user.get("/plan"))[EXERCISE] == "to do"
+    resumed = user.get("/review/next" if is_review else EXERCISE)
+    assert (path_of(resumed), "has a part left" in words(resumed)) == (page, True)
+    user.post(page, [first, "987654"])
+    assert todays(user.get("/plan"))[EXERCISE] == "done"
+    assert path_of(user.get(EXERCISE)) != page
 
 
 def test_statements_on_trees_do_not_wait_for_a_lesson_beyond_the_exam():

@@ -84,7 +84,7 @@ def test_a_greek_name_finds_its_letter_in_a_formula():
     (result,) = (
         it
         for it in search("lambda boosting").results
-        if it.entry.kind == "Lesson" and it.entry.chapter == "Ensembles and concepts"
+        if it.entry.kind == "Lesson" and it.entry.chapter == "Bagging, forests and boosting"
     )
     assert ("λ", True) in result.snippet
 

@@ -15,7 +15,6 @@ from prunecv.study.plan.learner import Learner, Need
 from prunecv.study.plan.tasks import REVIEW_MINUTES, Day, Task, Timetable, minutes_for
 
 _MOST_DAYS = 364
-_REVISION = timedelta(days=14)
 _REST = timedelta(days=2)
 # What is supposed of a family once it has been learnt.
 _LEARNT = 0.5
@@ -96,7 +95,7 @@ def _days(
     mocks: Mapping[date, Task],
     exam: date,
 ) -> Iterator[Day]:
-    for_learning = sum(load for day, load in loads.items() if day < exam - _REVISION)
+    for_learning = sum(load for day, load in loads.items() if day < exam - tasks.REVISION)
     for day, load in loads.items():
         share = min(minutes_for(new) / max(for_learning, 1), pacing.NEW_SHARE)
         work = _fill(_reviews(learner, day), new, load, share * load) if load else []

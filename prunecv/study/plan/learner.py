@@ -105,6 +105,12 @@ def _estimates(seen: Sequence[Observation], today: date) -> dict[str, Need]:
     return {slug: Need(share, earned[slug] / share) for slug, share in shares.items()}
 
 
+def _only_in_papers(seen: Sequence[Observation]) -> set[str]:
+    """The families that a paper has asked, and that were never practised."""
+    met = {(kinds()[at].family.slug, each.in_paper) for each in seen for at in each.kinds}
+    return {slug for slug, _ in met if (slug, False) not in met}
+
+
 def describe(
     today: date,
     seen: Sequence[Observation] = (),
@@ -114,10 +120,12 @@ def describe(
     lessons_done: Collection[str] = (),
     left_out: Collection[str] = (),
     mocks_sat: Sequence[date] = (),
+    exam: date | None = None,
 ) -> Learner:
     """`left_out` are the items that were skipped for good. An extension is planned only if missed.
 
     A lesson counts as known only on direct evidence: a paper's, or that of all its exercises.
+    What only a paper has asked is new work while its lesson is left, until the revision begins.
     """
     estimates, results = _estimates(seen, today), _paper_results(seen)
     weak = _weak_topics(results)
@@ -134,13 +142,17 @@ def describe(
     undone = [each for slug, each in lessons().items() if slug not in lessons_done]
     wanted = [each for each in undone if tasks.lesson(each.slug).item not in left_out]
     known = frozenset(each.slug for each in wanted if is_known(each))
+    left = frozenset(each.slug for each in wanted) - known
+    if exam and today < exam - tasks.REVISION:
+        unmet = {slug for lesson in left for slug in taught_by()[lesson]} & _only_in_papers(seen)
+        memories = {slug: memory for slug, memory in memories.items() if slug not in unmet}
     return Learner(
         needs={
             slug: Need(estimate.share, estimate.known, memories.get(slug), slug in missed)
             for slug, estimate in (dict.fromkeys(missed, Need(0, 0)) | estimates).items()
             if tasks.exercise("new", slug).item not in left_out
         },
-        lessons_left=frozenset(each.slug for each in wanted) - known,
+        lessons_left=left,
         lessons_known=known,
         weak_topics=weak,
         mocks_sat=tuple(mocks_sat),

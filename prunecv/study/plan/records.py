@@ -1,12 +1,13 @@
 """What is stored of a learner, read once for everything that a plan decides."""
 
+import json
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, func, select
 
-from prunecv.store.tables import attempts, papers
+from prunecv.store.tables import answers, attempts, exercises, papers
 from prunecv.study import course_progress, misses, review
 from prunecv.study.course_progress import CourseProgress
 from prunecv.study.misses import PLACEMENT, Miss
@@ -26,7 +27,8 @@ _RECENT_PAPERS = 20
 class Records:
     """`placement` is the id of the latest placement test that they finished.
 
-    `worked_today` are the families whose practice today was in parts, as a lesson's checks are not.
+    `worked_today` are the families with an exercise that was finished today in parts, as a lesson's
+    checks are not. `half_done` has the seed of one that was begun, for each other family.
     """
 
     person: Person
@@ -37,6 +39,7 @@ class Records:
     misses: dict[str, Miss]
     memories: dict[str, Memory]
     worked_today: frozenset[str]
+    half_done: dict[str, int | None]
     mocks_sat: tuple[date, ...]
     placement: int | None
 
@@ -66,14 +69,31 @@ class Records:
             return self.today in self.mocks_sat
         if task.kind == "new":
             return task.slug in self.worked_today
-        return task.slug in self.memories and self.memories[task.slug].reviewed >= self.today
+        memory = self.memories.get(task.slug)
+        return bool(memory and memory.reviewed >= self.today) and task.slug not in self.half_done
 
 
-def _worked_on(connection: Connection, person: Person, day: date) -> frozenset[str]:
+def _worked_on(
+    connection: Connection, person: Person, day: date
+) -> tuple[frozenset[str], dict[str, int | None]]:
+    """What is finished, and what is half done. A part is over once it has any answer."""
     own, midnight = attempts.c, datetime.combine(day, time(), ZoneInfo(person.time_zone))
-    worked = select(own.family).filter_by(person_id=person.id, paper_id=None, five_choices=False)
-    worked = worked.where(own.listed_at >= midnight, own.mastery.is_not(None) | own.solution_seen)
-    return frozenset(connection.scalars(worked))
+    answered = select(func.count(answers.c.part.distinct())).where(answers.c.attempt_id == own.id)
+    worked = (
+        select(*own["family", "seed", "solution_seen"], answered.label("answered"))
+        .filter_by(person_id=person.id, paper_id=None, five_choices=False)
+        .where(own.listed_at >= midnight, own.mastery.is_not(None) | own.solution_seen)
+        .add_columns(exercises.c.parts)
+        .join_from(attempts, exercises)
+        .order_by(own.id)
+    )
+    rows = connection.execute(worked).all()
+    finished = frozenset(
+        row.family
+        for row in rows
+        if row.solution_seen or row.answered == len(json.loads(row.parts))
+    )
+    return finished, {row.family: row.seed for row in rows if row.family not in finished}
 
 
 def read(connection: Connection, person: Person, now: datetime) -> Records:
@@ -83,6 +103,7 @@ def read(connection: Connection, person: Person, now: datetime) -> Records:
     reached = select(func.count()).where(attempts.c.paper_id == papers.c.id, ~is_unreached())
     finished = finished.where(reached.scalar_subquery() >= FEWEST_MOCK_QUESTIONS)
     mocks = finished.where(papers.c.title != PLACEMENT)
+    worked, half_done = _worked_on(connection, person, today)
     return Records(
         person=person,
         today=today,
@@ -91,7 +112,8 @@ def read(connection: Connection, person: Person, now: datetime) -> Records:
         course=course_progress.read(connection, person, now),
         misses=missed,
         memories=review.memories(connection, person, missed),
-        worked_today=_worked_on(connection, person, today),
+        worked_today=worked,
+        half_done=half_done,
         mocks_sat=tuple(
             person.day_of(min(row.finished_at, row.ends_at))
             for row in connection.execute(mocks.limit(_RECENT_PAPERS))
@@ -110,4 +132,5 @@ def learner_of(connection: Connection, records: Records) -> Learner:
         lessons_done=records.course.lessons_done,
         left_out=records.skips.for_good,
         mocks_sat=records.mocks_sat,
+        exam=records.person.exam_date,
     )

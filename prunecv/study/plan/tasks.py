@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal
 
 from prunecv.blocks.notation import counted, listed
@@ -16,6 +16,8 @@ TaskKind = Literal["lesson", "new", "miss", "review", "practice", "mock"]
 
 LESSON_MINUTES, NEW_MINUTES, REVIEW_MINUTES = 15, 10, MINUTES_EACH
 FEWEST_MOCK_QUESTIONS = 5
+# The last days before the exam, which are kept for revision if time allows.
+REVISION = timedelta(days=14)
 
 
 @dataclass(frozen=True)

@@ -3,5 +3,5 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "model-summary": Listing(9, "lm or glm", f"{__package__}.summary_calculator"),
+    "model-summary": Listing(9, f"{__package__}.summary_calculator"),
 }

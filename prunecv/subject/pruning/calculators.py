@@ -3,7 +3,7 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "subtrees": Listing(2, "Subtrees", f"{__package__}.subtree_calculator"),
-    "weakest-link": Listing(3, "Weakest link", f"{__package__}.link_calculator"),
-    "output": Listing(7, "R or Python output", f"{__package__}.output_calculator"),
+    "subtrees": Listing(2, f"{__package__}.subtree_calculator"),
+    "weakest-link": Listing(3, f"{__package__}.link_calculator"),
+    "output": Listing(7, f"{__package__}.output_calculator"),
 }

@@ -3,5 +3,5 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "least-squares": Listing(8, "Least squares", f"{__package__}.least_squares_calculator"),
+    "least-squares": Listing(8, f"{__package__}.least_squares_calculator"),
 }

@@ -3,5 +3,5 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "forecast": Listing(10, "Forecasts", f"{__package__}.forecast_calculator"),
+    "forecast": Listing(10, f"{__package__}.forecast_calculator"),
 }

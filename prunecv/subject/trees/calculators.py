@@ -3,5 +3,5 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "splits": Listing(4, "Splits", f"{__package__}.split_calculator"),
+    "splits": Listing(4, f"{__package__}.split_calculator"),
 }

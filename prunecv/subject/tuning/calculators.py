@@ -3,6 +3,6 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "grid": Listing(5, "Score grid", f"{__package__}.grid_calculator"),
-    "nested": Listing(6, "Nested CV", f"{__package__}.nested_calculator"),
+    "grid": Listing(5, f"{__package__}.grid_calculator"),
+    "nested": Listing(6, f"{__package__}.nested_calculator"),
 }

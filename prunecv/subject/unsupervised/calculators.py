@@ -3,6 +3,6 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "clusters": Listing(11, "Clusters", f"{__package__}.cluster_calculator"),
-    "components": Listing(12, "PCA", f"{__package__}.component_calculator"),
+    "clusters": Listing(11, f"{__package__}.cluster_calculator"),
+    "components": Listing(12, f"{__package__}.component_calculator"),
 }

@@ -3,5 +3,5 @@
 from prunecv.calculators.listing import Listing
 
 CALCULATORS = {
-    "folds": Listing(1, "Folds", f"{__package__}.fold_calculator"),
+    "folds": Listing(1, f"{__package__}.fold_calculator"),
 }

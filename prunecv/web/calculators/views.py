@@ -19,7 +19,8 @@ from werkzeug.datastructures import CombinedMultiDict, MultiDict
 
 from prunecv.calculators.model import READ, Calculator, Report, Result
 from prunecv.calculators.options import Options
-from prunecv.catalogue.calculators import CALCULATORS, listings
+from prunecv.catalogue.calculators import CALCULATORS, by_topic, chapter_of
+from prunecv.lessons import outline
 from prunecv.parsing.errors import InputError
 from prunecv.parsing.readings import AmbiguityError, Readings
 from prunecv.parsing.tables import Table
@@ -54,7 +55,7 @@ class Outcome:
 @blueprint.get("")
 @allow(anyone)
 def index() -> str:
-    return render_template("calculators/index.html", calculators=CALCULATORS.values())
+    return render_template("calculators/index.html", topics=by_topic())
 
 
 @blueprint.route("/<slug>", methods=["GET", "POST"])
@@ -126,7 +127,7 @@ def _page_reply(
     body = render_template(
         f"calculators/{page}.html",
         calculator=calculator,
-        listings=listings(),
+        chapter=outline.chapters()[chapter_of()[calculator.slug]],
         draft=draft,
         outcome=outcome,
         link=link,

@@ -27,6 +27,20 @@ def test_every_link_leads_to_a_file(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_every_link_to_a_section_finds_its_heading():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+    lost = [
+        f"{page.name}: {target}#{anchor}"
+        for page in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]
+        for target, anchor in re.findall(r"\]\(([\w./-]+\.md|)#([^)]+)\)", page.read_text())
+        if anchor not in anchors(page.parent / target if target else page)
+    ]
+    assert lost == []
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_a_generated_page_is_up_to_date(page):
     assert (DOCS / page).read_text() == PAGES[page](), "Run make docs."

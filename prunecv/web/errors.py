@@ -25,7 +25,10 @@ from prunecv.web.pages import is_htmx, wants_json
 
 EXPLANATIONS = {
     400: ("That request was not understood", "Go back, reload the page and try again."),
-    403: ("That page is not for this account", "Sign in with another, or go back."),
+    403: (
+        "That page is not for this account",
+        "Go back, or sign out under Account to use another.",
+    ),
     404: ("There is no such page", "The link may be mistyped or cut short."),
     405: ("That page cannot do that", "Go back and use the page’s own buttons."),
     409: ("That was already sent", "It is not known how it ended. Go back and reload to see."),

@@ -8,7 +8,7 @@ from prunecv.catalogue.calculators import CALCULATORS
 from prunecv.catalogue.families import families, statement_pairs
 from prunecv.lessons import lesson_for, lessons, references
 from tests.study.planning import save_plan, sit
-from tests.using import words
+from tests.using import User, words
 
 TOPICS = [
     "Basics of statistical learning",
@@ -106,6 +106,12 @@ def test_a_placement_test_is_not_called_a_mock_exam_in_the_history(user, store):
     sit(user, store, user.post("/plan/placement"), lambda _: True)
     tags = re.findall(r'<span class="tag">([^<]+)', user.get("/progress").text)
     assert set(tags) == {"placement test"}
+
+
+def test_a_visitors_report_in_another_browser_says_why_it_does_not_open(app, user, store):
+    sit(user, store, user.post("/mock-exam", topics="glm", questions="1"), lambda _: True)
+    assert "1 of 1 right" in words(user.get("/mock-exam/1"))
+    assert "only in the browser where it was done" in words(User(app).get("/mock-exam/1"))
 
 
 def test_a_visitors_plan_offers_an_account_and_comes_with_them(user, clock):

@@ -62,7 +62,9 @@ def test_unchecked_text_survives_next_and_back(page, path, onward):
     expect(page.get_by_text("Saved to")).to_be_visible()
     page.locator("#part-1").fill("0.4321")
     page.locator("#part-2").fill("77")
+    left = page.url
     page.get_by_role("link", name=onward).click()
+    page.wait_for_url(lambda url: url != left)
     page.go_back()
     expect(page.locator("#part-1")).to_have_value("0.4321")
     expect(page.locator("#part-2")).to_have_value("77")

@@ -67,6 +67,12 @@ def decimal(value: Exact, places: int = 4) -> str:
     return f"{digits[:-places]}.{digits[-places:]}" if places else digits
 
 
+def trimmed(value: Exact, places: int) -> str:
+    """The value rounded half up to at most this many places, without trailing zeros."""
+    text = decimal(value, places)
+    return text.rstrip("0").removesuffix(".") if places else text
+
+
 def terminates(value: Exact, places: int) -> bool:
     """Whether this many decimal places show the value in full."""
     return not 10**places % value.denominator

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import permutations
 from math import ceil, sqrt
 
-from prunecv.exact import Exact, decimal
+from prunecv.exact import Exact, trimmed
 from prunecv.questions.formulas import Scope
 from prunecv.questions.formulas.values import is_number
 from prunecv.questions.model import NumberPart
@@ -53,7 +53,7 @@ def likely_formulas(slips: Sequence[tuple[int, Fraction, Asked]]) -> list[tuple[
 
 
 def _plain(value: Fraction, part: NumberPart) -> str:
-    return decimal(value, part.places + 2).rstrip("0").removesuffix(".")
+    return trimmed(value, part.places + 2)
 
 
 def _numbers(scope: Scope) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """What Moodle and Canvas share: how a number is asked for and written, and feedback."""
 
-from prunecv.exact import Exact, decimal
+from prunecv.exact import Exact, trimmed
 from prunecv.questions.model import ChoicePart, HandInPart, NumberPart, SeveralPart
 
 # The band is centred on the key itself, as in practice, and not on the key rounded as asked.
@@ -9,7 +9,7 @@ _GUARD_DIGITS = 4
 
 def figures(value: Exact, places: int) -> str:
     """In ASCII, without an exponent or trailing zeros."""
-    return decimal(value, places + _GUARD_DIGITS).rstrip("0").removesuffix(".")
+    return trimmed(value, places + _GUARD_DIGITS)
 
 
 def rule(part: NumberPart | HandInPart) -> str:

@@ -5,7 +5,7 @@ import io
 import re
 
 from prunecv.blocks import DataFile
-from prunecv.exact import decimal, terminates
+from prunecv.exact import terminates, trimmed
 from prunecv.questions.formulas.calls import offered, same_length
 from prunecv.questions.formulas.values import FormulaError, Value, is_number, items
 
@@ -25,7 +25,7 @@ def _cell(column: str, value: Value) -> str:
             f"{column} must hold texts, or numbers of up to {_MOST_PLACES} places. Round them "
             "where they are drawn, so that the keys follow from the file"
         )
-    return decimal(value, _MOST_PLACES).rstrip("0").removesuffix(".")
+    return trimmed(value, _MOST_PLACES)
 
 
 def data_file(file_name: Value, **columns: Value) -> DataFile:

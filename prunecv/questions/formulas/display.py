@@ -104,8 +104,7 @@ def counted(n: int, singular: str, plural: str = "") -> str:
 
 def listed(xs: Sequence[Value], last: str = "and") -> str:
     """As in "2, 3 and 5"."""
-    *others, final = map(in_words, xs)
-    return f" {last} ".join(filter(None, [", ".join(others), final]))
+    return notation.listed([in_words(each) for each in xs], len(xs), last)
 
 
 def joined(xs: Sequence[Value], between: str) -> str:

@@ -1,7 +1,7 @@
 """A comparison of candidates, as a link to the fold calculator."""
 
 from prunecv.blocks.notation import percent
-from prunecv.exact import Exact, decimal, terminates
+from prunecv.exact import Exact, decimal, terminates, trimmed
 from prunecv.questions.links import CalculatorLink
 from prunecv.subject.validation.folds import Comparison, is_per_record
 
@@ -31,5 +31,5 @@ def link_to(comparison: Comparison) -> CalculatorLink:
 def _in_table(value: Exact) -> str:
     """Exactly, unless it is a root."""
     if terminates(value, 8):
-        return decimal(value, 8).rstrip("0").rstrip(".")
+        return trimmed(value, 8)
     return str(value) if value.denominator < 10**6 else decimal(value, 10)

@@ -44,6 +44,12 @@ editor.addEventListener("submit", ({ submitter }) => {
   if (submitter?.matches(".save-bar [value='save'], .save-bar [value='keep']")) forget();
   if (submitter?.value === "save") submitter.textContent = "Trying the draws…";
 });
+document.getElementById("cancel").addEventListener("click", (event) => {
+  const hasWriting = isUnsaved || sessionStorage.getItem(draftKey);
+  if (hasWriting && !confirm("Discard the writing that is not saved?")) return event.preventDefault();
+  isUnsaved = false;
+  forget();
+});
 addEventListener("beforeunload", (event) => {
   if (isUnsaved) event.preventDefault();
 });

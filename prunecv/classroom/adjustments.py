@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pydantic import BaseModel, Field
 
-from prunecv.classroom import times, windows
+from prunecv.classroom import clocks, times, windows
 from prunecv.classroom.record import Edit
 from prunecv.classroom.times import Points, TypedDecimal, WallTime
 from prunecv.parsing.errors import InputError
@@ -13,9 +13,6 @@ from prunecv.store.database import Record, change, find, lock, put
 from prunecv.store.tables import extensions, overrides, papers, problems, students
 
 COMMENT = "Comment"
-
-# A sitter whose time is cut keeps this long, in which their page learns of it.
-_NOTICE = timedelta(minutes=2)
 
 
 class Reason(BaseModel):
@@ -108,7 +105,7 @@ def _move_clock(edit: Edit, paper: Record, old_minutes: int, new: Extension) -> 
     Minutes that were given by mistake can be taken back, but not those already used.
     """
     moved = paper.ends_at + timedelta(minutes=new.extra_minutes - old_minutes)
-    ends = max(moved, min(paper.ends_at, edit.now + _NOTICE))
+    ends = max(moved, min(paper.ends_at, edit.now + clocks.NOTICE))
     finished = None if new.reopen else paper.finished_at
     change(edit.connection, papers, paper.id, ends_at=ends, finished_at=finished)
     return "test reopened" * new.reopen

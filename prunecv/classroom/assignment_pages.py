@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from prunecv.catalogue.sets import ProblemSet
 from prunecv.classroom import (
     assignments,
+    clocks,
     gradebook,
     holds,
     misconceptions,
@@ -50,11 +50,17 @@ def problem_list(store: Store, assignment: Record) -> ProblemList:
         return ProblemList(rows, assignments.is_started(connection, assignment))
 
 
-def problem_set(store: Store, assignment: Record) -> ProblemSet:
-    """The problems that count, for a file or an export."""
+def overruns(store: Store, assignment: Record) -> list[clocks.Overrun]:
     with store.read() as connection:
-        rows = problems.of(connection, assignment.id)
-    return problems.as_set(assignment, rows)
+        return clocks.overruns(connection, assignment, store.now())
+
+
+def counted_problems(store: Store, assignment: Record) -> list[Record]:
+    """The problems that are not dropped, for a file or an export."""
+    kept = [row for row in problem_list(store, assignment).rows if not row.dropped]
+    if not kept:
+        raise InputError("The assignment has no problems yet.")
+    return kept
 
 
 def release_overview(store: Store, assignment: Record) -> release.Overview:

@@ -1,6 +1,6 @@
 """Assignments and their terms: creating, changing, publishing and copying them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date, datetime
 from types import SimpleNamespace
 from typing import Annotated, Any, Literal, Self
@@ -127,6 +127,22 @@ def update(edit: Edit, assignment_id: int, *, anyway: bool = False, **columns: o
         _check_not_past(edit, old, SimpleNamespace(**old._asdict() | new))
     _apply(edit, old, **new)
     check_sections(edit, edit.assignment(assignment_id))
+
+
+def publish_all(edit: Edit, wanted: Collection[int]) -> int:
+    """Publishes those of the class's drafts, or none if one is refused, and gives their number."""
+    every = of_class(edit.connection, edit.klass.id)
+    drafts = [each for each in every if each.id in wanted and not each.published]
+    if not drafts:
+        raise InputError("Tick the drafts to publish.")
+    for draft in drafts:
+        try:
+            update(edit, draft.id, published=True)
+        except InputError as error:
+            raise InputError(
+                f"Nothing was published, because of “{draft.title}”. {error}"
+            ) from None
+    return len(drafts)
 
 
 def _check_no_pools(edit: Edit, assignment: Record) -> None:

@@ -139,8 +139,8 @@ def _organise(store: Store, teacher: Person, class_id: int, lines: list[int]) ->
 def _set_quiz(store: Store, teacher: Person, class_id: int, cohort: list[_Student]) -> None:
     """An open test, later for the second section, which a few have handed in."""
     due, later = (times.end_of_day(store.now(), days, ZONE) for days in (7, 8))
-    chosen = bundled_sets()["choosing-alpha"].problems[:5]
-    terms = {"title": "Quiz: choosing alpha", "kind": "test", "minutes": 30, "due_at": due}
+    chosen = bundled_sets()["logistic-regression"].problems[:5]
+    terms = {"title": "Quiz: logistic regression", "kind": "test", "minutes": 30, "due_at": due}
     quiz = _assign(store, teacher, class_id, chosen, **terms)
     with editing(store, class_id, teacher) as edit:
         sections.set_times(edit, quiz, {SECTIONS[1]: OwnTimes(section_due_at=later)})
@@ -194,8 +194,8 @@ def fill(store: Store, count: int) -> dict[str, Any]:
     sets, pooled = bundled_sets(), families()["pooled-error"]
     past: list[tuple[str, str, int, dict[str, object]]] = [
         ("Week 1: pooling folds", "pooling-folds", -14, {"late_until": evening(-12)}),
-        ("Week 2: cost-complexity pruning", "cost-complexity", -7, {}),
-        ("Test: choosing a tree", "choosing-a-tree", -3, {"kind": "test", "five_choices": True}),
+        ("Week 2: linear regression", "least-squares", -7, {}),
+        ("Test: across the syllabus", "mixed-review", -3, {"kind": "test", "five_choices": True}),
     ]
     for title, slug, days, terms in past:
         new = _assign(
@@ -223,7 +223,7 @@ def fill(store: Store, count: int) -> dict[str, Any]:
         *sets["selecting-a-size"].problems[:3],
     ]
     current = _assign(
-        store, teacher, class_id, chosen, title="Week 4: selecting a size", due_at=evening(14)
+        store, teacher, class_id, chosen, title="Week 3: selecting a size", due_at=evening(14)
     )
     with editing(store, class_id, teacher) as edit:
         extension = adjustments.Extension.model_construct(

@@ -136,11 +136,6 @@ class Gradebook:
         every = (self.grade(student.id, assignment_id) for student in self.students)
         return [grade for grade in every if grade is not None]
 
-    def shares(self, problem: Record) -> list[float]:
-        """The share of the problem's points, for each student who has a mark on it."""
-        every = (self.earned(student.id, problem.id, problem.points) for student in self.students)
-        return [earned / problem.points for earned in every if earned is not None]
-
 
 def read(
     connection: Connection,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from math import sqrt
 from statistics import correlation, fmean
 
 from sqlalchemy import select
@@ -12,6 +13,8 @@ from prunecv.store.tables import attempts, problems
 
 FEWEST = 5
 _EASY, _HARD, _GOOD, _FAIR = 0.85, 0.4, 0.3, 0.15
+# The standard deviations that chance passes, downwards, about one time in twenty.
+_BY_CHANCE = 1.645
 # Sums of floats may differ in their last digits where the marks are the same.
 _PLACES = 9
 
@@ -37,7 +40,8 @@ class Item:
     def verdict(self) -> str:
         if self.discrimination is None:
             return ""
-        if self.discrimination <= -_FAIR:
+        # With no link at all, a correlation has a standard deviation of 1/√(n − 1).
+        if self.discrimination <= -max(_FAIR, _BY_CHANCE / sqrt(self.students - 1)):
             return "check its key"
         bands = (("good", _GOOD), ("fair", _FAIR))
         return next((word for word, least in bands if self.discrimination >= least), "weak")

@@ -46,10 +46,7 @@ def total(rows: Sequence[Record]) -> float:
 
 
 def as_set(assignment: Record, rows: Sequence[Record]) -> ProblemSet:
-    kept = tuple(problem(row) for row in rows if not row.dropped)
-    if not kept:
-        raise InputError("The assignment has no problems yet.")
-    return ProblemSet(assignment.title, assignment.notes, kept)
+    return ProblemSet(assignment.title, assignment.notes, tuple(map(problem, rows)))
 
 
 def _columns(given: Problem) -> dict[str, object]:

@@ -152,30 +152,32 @@ def terms(assignment: Record, own: Window, started: datetime) -> dict[str, Any]:
     }
 
 
+def opened(assignment: Record) -> Query:
+    """The query for the class's papers, each with its student's own times."""
+    students = tables.students
+    theirs = select(tables.papers, students.c.removed).join_from(
+        tables.papers, students, students.c.person_id == tables.papers.c.person_id
+    )
+    return with_own_times(theirs, assignment.id).where(
+        tables.papers.c.assignment_id == assignment.id, students.c.class_id == assignment.class_id
+    )
+
+
 def refresh(
     connection: Connection, assignment_id: int, now: datetime, student_id: int | None = None
 ) -> None:
     """Passes changed times and limits on to papers that have been opened.
 
-    No edit takes away a mark, a try, a hint, or a minute of a test that has begun. Nor does one
-    reopen a paper whose solutions are released: its student must ask for fresh numbers.
+    No edit takes away a mark, a try, a hint, or a minute of a test that has begun, or makes one of
+    its minutes late. Nor does one reopen a paper whose solutions are released: its student must
+    ask for fresh numbers.
     """
     assignment = lock(connection, tables.assignments, assignment_id)
     archived = lock(connection, tables.classes, assignment.class_id).archived
-    students = tables.students
-    theirs = select(tables.papers, students.c.removed).join_from(
-        tables.papers, students, students.c.person_id == tables.papers.c.person_id
-    )
-    query = (
-        with_own_times(theirs, assignment_id)
-        .where(
-            tables.papers.c.assignment_id == assignment_id,
-            students.c.class_id == assignment.class_id,
-        )
-        .with_for_update(of=tables.papers, key_share=True)
-    )
-    opened = connection.execute(query.where(students.c.id == student_id) if student_id else query)
-    for paper in opened.all():
+    query = opened(assignment).with_for_update(of=tables.papers, key_share=True)
+    if student_id:
+        query = query.where(tables.students.c.id == student_id)
+    for paper in connection.execute(query).all():
         own = window(assignment, paper)
         if not paper.released_at:
             new = terms(assignment, own, paper.started_at)
@@ -183,6 +185,8 @@ def refresh(
             new["offers_hints"] |= paper.offers_hints
             if assignment.kind == "test":
                 new["ends_at"] = max(new["ends_at"], paper.ends_at)
+                if new["late_after"]:
+                    new["late_after"] = max(new["late_after"], paper.late_after or paper.ends_at)
             if archived or paper.removed:
                 new["ends_at"] = min(just_ended(now), paper.ends_at or now)
             change(connection, tables.papers, paper.id, **new)

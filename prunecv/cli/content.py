@@ -26,21 +26,42 @@ def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     listing.set_defaults(run=_list)
 
     check = command("check", help="check a question or a problem set")
-    check.add_argument("file", metavar="FILE.toml", type=Path)
+    check.add_argument("file", metavar="FILE.toml", type=Path, help=f"it is tried on {DRAWS} draws")
     check.set_defaults(run=_check)
 
-    export = command("export", help="write exercises with their keys")
-    export.add_argument("source", metavar="FAMILY|SET|FILE.toml|mock-exam")
-    export.add_argument("--format", choices=get_args(Format), required=True)
-    export.add_argument("--variants", metavar="N", type=int, default=1, help="default: 1")
-    export.add_argument("--seed", metavar="S", type=int, default=1, help="default: 1")
+    export = command("export", help="write problems and keys for paper, Moodle or Canvas")
+    export.add_argument(
+        "source",
+        metavar="FAMILY|SET|FILE.toml|mock-exam",
+        help='what to export; "prunecv list" names the families and sets',
+    )
+    export.add_argument(
+        "--format",
+        choices=get_args(Format),
+        required=True,
+        help="html is for paper, and qti for Canvas",
+    )
+    export.add_argument(
+        "--variants", metavar="N", type=int, default=1, help="how many versions (default: 1)"
+    )
+    export.add_argument(
+        "--seed",
+        metavar="S",
+        type=int,
+        default=1,
+        help="the same seed gives the same problems; keep it from students (default: 1)",
+    )
     export.add_argument(
         "--style",
         choices=get_args(Style),
-        help="default: free-response, or five-choice for mock-exam",
+        help="every part, or one exam question from each problem "
+        "(default: free-response, or five-choice for mock-exam)",
     )
     export.add_argument(
-        "--print", choices=get_args(Printed), default=Order.printed, help="on paper"
+        "--print",
+        choices=get_args(Printed),
+        default=Order.printed,
+        help="what a handout holds (default: all)",
     )
     export.add_argument("-o", "--output", metavar="FILE", type=Path, help="default: stdout")
     export.set_defaults(run=_export)

@@ -27,7 +27,9 @@ def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     serve.add_argument("--port", help="port to listen on; 0 takes a free one (default: 8000)")
     add_storage(serve)
     serve.add_argument(
-        "--visitor-megabytes", metavar="N", help="room for private progress (default: 1000)"
+        "--visitor-megabytes",
+        metavar="N",
+        help="room for everyone's private progress (default: 1000)",
     )
     serve.add_argument(
         "--no-sign-up",
@@ -45,8 +47,12 @@ def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     serve.set_defaults(run=_serve)
 
     demo = command("demo", help="fill an empty data folder with a simulated class")
-    demo.add_argument("--data-dir", metavar="DIR", type=Path, required=True)
-    demo.add_argument("--students", metavar="N", type=int, default=30, help="default: 30")
+    demo.add_argument(
+        "--data-dir", metavar="DIR", type=Path, required=True, help="a new or empty folder"
+    )
+    demo.add_argument(
+        "--students", metavar="N", type=int, default=30, help="how many, up to 1000 (default: 30)"
+    )
     demo.add_argument("--json", action="store_true", help="write the passwords as JSON")
     demo.set_defaults(run=_demo)
 
@@ -56,7 +62,7 @@ def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     restore.add_argument("--replace", action="store_true", help="overwrite the data that is there")
     restore.set_defaults(run=_restore)
     for each in (backup, restore):
-        each.add_argument("file", metavar="FILE", type=Path)
+        each.add_argument("file", metavar="FILE", type=Path, help="the backup, a zip file")
 
     invite = command("invite", help="print a one-time link that creates an instructor")
     invite.set_defaults(run=_link, username=None)
@@ -73,9 +79,11 @@ def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
 
 
 def add_storage(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--data-dir", metavar="DIR", help="where the app keeps its files")
     command.add_argument(
-        "--database-url", metavar="URL", help="default: SQLite, in the data folder"
+        "--data-dir", metavar="DIR", help="where its files are (default: your data folder)"
+    )
+    command.add_argument(
+        "--database-url", metavar="URL", help="postgresql://... (default: SQLite, in DIR)"
     )
 
 
@@ -122,7 +130,7 @@ def _demo(arguments: argparse.Namespace) -> None:
     for login in (*made["students"], made["assistant"], made["instructor"]):
         print(f"  {login['username']:12} {login['password']}")
     folder = shlex.quote(str(arguments.data_dir))
-    print(f"\nStart prunecv with --data-dir {folder}, and sign in under Classes.")
+    print(f"\nStart prunecv with --data-dir {folder}, and sign in as instructor.")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ key that is printed later matches its paper.
 import hmac
 import io
 import secrets
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -27,15 +28,16 @@ from werkzeug.utils import secure_filename
 
 from prunecv.blocks.notation import capitalised
 from prunecv.catalogue.sets import MAX_BYTES, ProblemSet, read_set_file
-from prunecv.export import Order, handout, write
-from prunecv.export.selection import BROWSER, Source, bundled, most_versions
+from prunecv.export import Order, Style, handout, write
+from prunecv.export.selection import BROWSER, MOCK_EXAM, Source, bundled, most_versions
 from prunecv.parsing.errors import InputError, quoted
 from prunecv.web.access import allow, anyone
-from prunecv.web.picker import picker
+from prunecv.web.picker import first_set, picker
 
 blueprint = Blueprint("exports", __name__, url_prefix="/export")
 
-_FIRST_SOURCE = "choosing-a-tree"
+# What an address with a format and no source gives.
+_DEFAULT_SOURCE = "choosing-a-tree"
 _FILES = {
     "html": (".html", "text/html"),
     "moodle": ("-moodle.xml", "application/xml"),
@@ -72,26 +74,36 @@ def index() -> ResponseReturnValue:
     return _file_or_form(source, page)
 
 
-def export_page(problem_set: ProblemSet, back: tuple[str, str]) -> ResponseReturnValue:
+def export_page(
+    problem_set: ProblemSet,
+    back: tuple[str, str],
+    style: Style = Order.style,
+    one_paper: Callable[[int], ProblemSet] | None = None,
+) -> ResponseReturnValue:
     """The form for this set, or the file once the form has been sent to the same path by GET.
 
-    `back` is a link's label and address. The file holds the keys: the caller must guard it.
+    `back` is a link's label and address, and `style` is the one that the form starts with. A test
+    with pools has `one_paper`, which gives the problems that a seed draws from them.
+    The file holds the keys: the caller must guard it.
     """
-    return _file_or_form(problem_set, {"back": back, "problem_set": problem_set})
+    page = {"back": back, "problem_set": problem_set, "style": style, "one_paper": one_paper}
+    return _file_or_form(problem_set, page)
 
 
 def _chosen() -> Source:
-    slug = request.args.get("source", _FIRST_SOURCE)
+    slug = request.args.get("source", _DEFAULT_SOURCE)
     if source := bundled(slug):
         return source
     raise InputError(f"{quoted(slug)} is not a family or a bundled set")
 
 
-def _file_or_form(source: Source, page: dict[str, object]) -> ResponseReturnValue:
+def _file_or_form(source: Source, page: dict[str, Any]) -> ResponseReturnValue:
     if "format" not in request.values:
         return _form(page)
     try:
         order = _order(source)
+        if page.get("one_paper") and request.values.get("pools") != "whole":
+            source = page["one_paper"](order.seed)
         response = _file(source, order)
     except InputError as error:
         return _form(page, error)
@@ -132,9 +144,15 @@ def _file(source: Source, order: Order) -> Response:
 def _remember(source: Source, order: Order) -> None:
     if order.format != "html":
         return
-    fields = {"seed": order.seed, "variants": order.variants, "style": order.style}
+    fields: dict[str, object] = {
+        "seed": order.seed,
+        "variants": order.variants,
+        "style": order.style,
+    }
+    if request.values.get("pools") == "whole":
+        fields["pools"] = "whole"
     is_upload = bool(request.files.get("file"))
-    slug = None if is_upload else request.values.get("source", _FIRST_SOURCE)[:60]
+    slug = None if is_upload else request.values.get("source", _DEFAULT_SOURCE)[:60]
     paper = {"path": request.path, "title": source.title[:40], "source": slug, **fields}
     others = [each for each in session.get("papers", []) if each != paper]
     session["papers"] = [paper, *others][:_REMEMBERED]
@@ -151,13 +169,17 @@ def _usual_seed() -> int:
     return int.from_bytes(hmac.digest(key, f"seed {request.path}".encode(), "sha256")) % _SEEDS
 
 
-def _form(page: dict[str, object], error: InputError | None = None) -> ResponseReturnValue:
+def _form(page: dict[str, Any], error: InputError | None = None) -> ResponseReturnValue:
     papers = [each for each in session.get("papers", []) if each["path"] == request.path]
-    values = asdict(Order("html", seed=_usual_seed())) | {"source": _FIRST_SOURCE, "variants": ""}
     wanted = request.values.get("source")
+    style = page.pop("style", "five-choice" if wanted == MOCK_EXAM else Order.style)
+    values = asdict(Order("html", seed=_usual_seed(), style=style))
+    values |= {"source": first_set(), "variants": "", "pools": "drawn"}
     last: dict[str, Any] = next((each for each in papers if wanted in (None, each["source"])), {})
     values |= {
-        name: last[name] for name in ("source", "seed", "style") if last.get(name) is not None
+        name: last[name]
+        for name in ("source", "seed", "style", "pools")
+        if last.get(name) is not None
     }
     values |= request.values.to_dict()
     body = render_template(

@@ -38,6 +38,11 @@ def picker(near: str = "") -> Picker:
     return Picker(titles, slug, chapters[slug].families, chapters[slug].sets)
 
 
+def first_set() -> str:
+    """The slug of the set that the course starts with."""
+    return next(slug for chapter in outline.chapters().values() for slug in chapter.sets)
+
+
 def _chapter_of(source: str) -> str:
     holding = (
         slug

@@ -116,6 +116,12 @@ def test_difficulty_and_discrimination_agree_with_scipy(course, students, store)
     assert items[0].discrimination == pytest.approx(expected)
 
 
+def test_a_key_is_doubted_only_on_a_correlation_that_chance_would_seldom_give():
+    cases = [(7, -0.38), (7, -0.7), (30, -0.38), (500, -0.1)]
+    verdicts = [item_analysis.Item(None, n, 0.5, r).verdict for n, r in cases]
+    assert verdicts == ["weak", "check its key", "check its key", "weak"]
+
+
 def test_a_hand_in_keeps_its_mark_and_counts_only_once_it_is_marked(course, students, store):
     teacher, homework = course.teacher, course.assign(handing_in.ESSAY)
     for student in students[:2]:
@@ -124,7 +130,7 @@ def test_a_hand_in_keeps_its_mark_and_counts_only_once_it_is_marked(course, stud
     teacher.post(homework.path, act="release")
     handing_in.mark(teacher, homework, handing_in.attempt_of(homework, students[0]), 2, ["1", "3"])
     results = words(teacher.get(f"{homework.path}/results"))
-    assert ("1. Leaves 1 33% hard" in results, "2 answers from 2" in results) == (True, True)
+    assert ("problem 1 1 33% hard" in results, "2 answers from 2" in results) == (True, True)
     named = NAMED | {"feedback": "Count once.", "part": "How many leaves has it?"}
     page = teacher.post(f"{homework.problem()}/mistakes", answer="2 * key", **named)
     assert "now explains 2 stored answers" in words(page)

@@ -42,6 +42,22 @@ def test_a_lecturer_writes_assigns_and_learns_from_a_question(new_page, course, 
     app.extensions["store"].close()
 
 
+def test_cancelling_the_editor_asks_once_and_leaves_no_draft(new_page, site, course):
+    page = new_page(base_url=site)
+    become(page, course.teacher, site)
+    page.goto("/questions/new")
+    page.locator("#title").fill("Half a thought")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("link", name="Cancel").click()
+    expect(page.locator("#title")).to_have_value("Half a thought")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("link", name="Cancel").click()
+    page.get_by_role("link", name="Write a question").click()
+    page.wait_for_load_state()
+    expect(page.locator("#title")).to_have_value("")
+    expect(page.get_by_role("button", name="Bring it back")).to_be_hidden()
+
+
 def write(page):
     def fill(**fields):
         for name, text in fields.items():

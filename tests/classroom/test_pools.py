@@ -1,5 +1,6 @@
 """Pools, and shuffled questions and choices. Problem n asks for n + n, and is worth 2."""
 
+import html
 import re
 from collections import Counter
 from functools import partial
@@ -185,3 +186,34 @@ def test_pools_are_drawn_ahead_and_only_an_access_code_costs_a_query(
 
     opening, saving = statements(plain)
     assert statements(full) == (opening + 1, saving)
+
+
+def test_an_export_is_one_students_paper_unless_every_problem_is_asked_for(course):
+    test = pooled(course)
+
+    def doubled(query):
+        exercises = course.teacher.get(f"{test.path}/export?format=json&{query}").json
+        return tuple(int(re.search(r"\d", each["prompt"])[0]) for each in exercises)
+
+    form = words(course.teacher.get(f"{test.path}/export"))
+    assert "3 problems and 6 points." in form
+    assert "5 problems and 10 points." in form
+    papers = [doubled(f"seed={seed}") for seed in range(12)]
+    assert {(paper[0], len(set(paper))) for paper in papers} == {(1, 3)}
+    assert {n for paper in papers for n in paper} == {1, 2, 3, 4, 5}
+    assert doubled("seed=4&variants=2") == papers[4] * 2
+    assert doubled("pools=whole") == (1, 2, 3, 4, 5)
+    assert "has no pools" in course.teacher.get(f"{test.path}/set.toml").text
+
+
+@pytest.mark.parametrize("choice", ["drawn", "whole"])
+def test_the_key_that_is_offered_later_is_that_of_the_printed_paper(course, choice):
+    export = f"{pooled(course).path}/export"
+    paper = course.teacher.get(f"{export}?format=html&seed=7&printed=questions&pools={choice}")
+    link = html.unescape(re.search(r'href="([^"]+)">Key', course.teacher.get(export).text)[1])
+    assert re.search(r"Version 1 · \w+", paper.text)[0] in course.teacher.get(export + link).text
+
+
+def test_a_test_of_five_choices_is_exported_as_one(course):
+    test = course.assign(kind="test", five_choices="1")
+    assert 'value="five-choice" checked' in course.teacher.get(f"{test.path}/export").text

@@ -58,3 +58,11 @@ def test_a_tie_that_floats_break_is_still_a_tie():
 def test_an_allowance_includes_its_bound_and_nothing_beyond():
     assert by_allowance([F("0.23"), F("0.2")], F("0.0009")).chosen == 0
     assert by_allowance([F("0.23") + F(1, 10**30), F("0.2")], F("0.0009")).chosen == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "places", "text"),
+    [(100, 0, "100"), (100, 3, "100"), (0, 2, "0"), (F(-5, 4), 6, "-1.25"), (F(2, 3), 2, "0.67")],
+)
+def test_trimming_drops_only_the_zeros_after_the_point(value, places, text):
+    assert exact.trimmed(value, places) == text

@@ -3,7 +3,7 @@ from tests.using import DRAWN, rows, value_of
 
 TEACHING = """settings personal_links import_roster new_assignment terms assignment set_file export
     new_question problem changes marks admit assistants section_times weights ready_made_term
-    pools"""
+    pools publish"""
 MARKING = "students student grades grades_file results work live"
 ADMITTED = {
     **admit(EVERYONE, "classes.index classes.assist"),

@@ -26,7 +26,7 @@ def test_the_chapters_offer_everything_once_between_them(client):
     chapters = menu(client.get("/export").text, "chapter")
     pages = [client.get(f"/export?chapter={slug}").text for slug in chapters]
     offered = [source for page in pages for source in menu(page, "source")]
-    assert sorted(offered) == sorted([*families(), *bundled_sets()])
+    assert sorted(offered) == sorted([*families(), *bundled_sets(), "mock-exam"])
 
 
 def test_an_unknown_chapter_opens_at_the_source(client):
@@ -39,6 +39,12 @@ def test_the_form_starts_from_the_linked_source(client):
     page = client.get("/export?source=boosting").text
     assert "fit-a-line" not in page
     assert '<option value="boosting" selected>' in page
+
+
+def test_the_form_keeps_a_mock_exam_that_it_refuses(client):
+    page = client.get("/export?source=mock-exam&format=html&variants=200").text
+    assert '<option value="mock-exam" selected>' in page
+    assert 'value="five-choice" checked' in page
 
 
 def test_no_family_hides_a_set_of_the_same_name():

@@ -13,7 +13,15 @@ from prunecv.catalogue.sets import (
     read_set_file,
     write_set,
 )
-from prunecv.classroom import assignment_pages, assignments, consequences, pooling, pools, problems
+from prunecv.classroom import (
+    assignment_pages,
+    assignments,
+    clocks,
+    consequences,
+    pooling,
+    pools,
+    problems,
+)
 from prunecv.classroom.assignments import Terms
 from prunecv.lessons import outline
 from prunecv.parsing.errors import InputError
@@ -33,10 +41,11 @@ from prunecv.web.classroom.shared import (
 from prunecv.web.downloads import attachment
 from prunecv.web.exports import export_page
 from prunecv.web.forms import form_page, on_post, pressed, uploaded, whole
-from prunecv.web.picker import picker
+from prunecv.web.picker import first_set, picker
 from prunecv.web.rules import teacher
 
 _SECONDS_TO_TRY = 4
+_NO_POOLS = "# A set has no pools, so this one holds every problem of the test's pools.\n"
 
 
 def _chosen() -> tuple[Problem, ...]:
@@ -67,7 +76,9 @@ def new_assignment(class_id: int) -> ResponseReturnValue:
         )
         if own
     }
-    return form_page("assignments/new.html", on_post(act), terms=usual, sets=sets)
+    return form_page(
+        "assignments/new.html", on_post(act), terms=usual, sets=sets, first=f"set:{first_set()}"
+    )
 
 
 @blueprint.route(f"{ASSIGNMENT}/terms", methods=GET_AND_POST)
@@ -128,6 +139,9 @@ def assignment(class_id: int, assignment_id: int) -> ResponseReturnValue:
                     assignments.set_closed(edit, assignment_id, False)
                     reopened = consequences.of_reopening(edit, assignment_id)
                     said = f"Its own times apply again.{reopened}"
+                case "shorten":
+                    count = clocks.shorten(edit, assignment_id)
+                    said = f"Shortened {counted(count, 'running clock')}."
                 case "up" | "down" | "remove" as wanted if row:
                     pooling.rearrange(
                         edit, assignment_id, row.id, {"up": -1, "down": 1}.get(wanted)
@@ -154,7 +168,8 @@ def assignment(class_id: int, assignment_id: int) -> ResponseReturnValue:
         total=problems.total(rows),
         length=pools.paper_length(rows),
         started=listed.started,
-        picker=picker(entries[-1][1].family.slug if entries else "choosing-a-tree"),
+        picker=picker(entries[-1][1].family.slug if entries else first_set()),
+        overruns=assignment_pages.overruns(who.store(), g.assignment),
         now=who.store().now(),
     )
 
@@ -162,14 +177,22 @@ def assignment(class_id: int, assignment_id: int) -> ResponseReturnValue:
 @blueprint.get(f"{ASSIGNMENT}/set.toml")
 @allow(teacher)
 def set_file(class_id: int, assignment_id: int) -> Response:
-    problem_set = assignment_pages.problem_set(who.store(), g.assignment)
-    return attachment(
-        write_set(problem_set).encode(), g.assignment.title, "toml", "application/toml"
-    )
+    rows = assignment_pages.counted_problems(who.store(), g.assignment)
+    text = _NO_POOLS * bool(pools.among(rows)) + write_set(problems.as_set(g.assignment, rows))
+    return attachment(text.encode(), g.assignment.title, "toml", "application/toml")
 
 
 @blueprint.get(f"{ASSIGNMENT}/export")
 @allow(teacher)
 def export(class_id: int, assignment_id: int) -> ResponseReturnValue:
-    problem_set = assignment_pages.problem_set(who.store(), g.assignment)
-    return export_page(problem_set, back=(g.assignment.title, url_for(".assignment")))
+    rows = assignment_pages.counted_problems(who.store(), g.assignment)
+
+    def one_paper(seed: int) -> ProblemSet:
+        return problems.as_set(g.assignment, pools.deal(rows, False, f"export/{seed}"))
+
+    return export_page(
+        problems.as_set(g.assignment, rows),
+        back=(g.assignment.title, url_for(".assignment")),
+        style="five-choice" if g.assignment.five_choices else "free-response",
+        one_paper=one_paper if pools.among(rows) else None,
+    )

@@ -65,6 +65,21 @@ def show(class_id: int) -> str:
     return render_template("work/class.html", **vars(page))
 
 
+@blueprint.post(CLASS)
+@allow(teacher)
+def publish(class_id: int) -> ResponseReturnValue:
+    def act() -> str:
+        ticked = {whole(each) or 0 for each in request.form.getlist("draft")}
+        with edit_class() as edit:
+            count = assignments.publish_all(edit, ticked)
+        flash(f"Published {counted(count, 'assignment')}. Each opens at its own time.")
+        return here()
+
+    refusal = on_post(act)
+    first = class_pages.first_page(who.store(), class_id, g.sections)
+    return form_page("classes/show.html", refusal, **vars(first))
+
+
 @blueprint.route(f"{CLASS}/settings", methods=GET_AND_POST)
 @allow(teacher)
 def settings(class_id: int) -> ResponseReturnValue:

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, current_app, g, request
 from pydantic import BaseModel
@@ -46,6 +47,12 @@ def here() -> str:
 def full_link(path: str) -> str:
     """An address to hand to someone else. `path` is from the app's root."""
     return (current_app.extensions["settings"].public_url or request.url_root).rstrip("/") + path
+
+
+@blueprint.app_template_global()
+def links_are_local() -> bool:
+    """Whether `full_link` gives addresses that only the server's own computer can open."""
+    return urlsplit(full_link("")).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 @blueprint.app_template_global()

@@ -93,7 +93,7 @@ def ready_made_term(class_id: int) -> ResponseReturnValue:
         first_day = read_form(ready_made.FirstDay).first_day
         with edit_class() as edit:
             ready_made.make(edit, weeks, first_day)
-        flash(f"Made {len(weeks)} weeks of drafts. Students see each once you publish it.")
+        flash(f"Made {len(weeks)} weeks of drafts. Look them over, and then publish them.")
         return url_for(".show")
 
     return form_page("classes/term.html", on_post(act), weeks=weeks)

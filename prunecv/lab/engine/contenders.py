@@ -15,8 +15,12 @@ from prunecv.lab.engine.scanning import Scan
 
 @dataclass(frozen=True, eq=False)
 class Contenders:
-    """The cuts that tie for the best of their line and node, by line and then by position."""
+    """The `best` gain of each numeric predictor and node, and the cuts that tie for it.
 
+    The other fields have an entry for each such cut, by line and then by position.
+    """
+
+    best: Floats
     line: Integers
     node: Integers
     cut: Integers
@@ -37,8 +41,7 @@ def are_needed(cuts: Scan) -> bool:
     return (tallies.has_mass or has_costly_gaps) and len(sorting.order) > 0
 
 
-def best_gains(cuts: Scan) -> tuple[Floats, Contenders]:
-    """A line for each numeric predictor, with its best gain in each node; and the cuts."""
+def score(cuts: Scan) -> Contenders:
     lines, count = cuts.sorting.order.shape
     best = np.zeros(cuts.present.shape)
     cells, gains = [], []
@@ -53,7 +56,7 @@ def best_gains(cuts: Scan) -> tuple[Floats, Contenders]:
         gains.append(found[tying])
     line, cut = np.divmod(np.concatenate(cells), count)
     node = cuts.nodes.starts.searchsorted(cut, side="right") - 1
-    return best, Contenders(line, node, cut, np.concatenate(gains))
+    return Contenders(best, line, node, cut, np.concatenate(gains))
 
 
 def _scored(cuts: Scan, block: slice) -> tuple[Integers, Floats, Integers]:

@@ -67,19 +67,20 @@ def best_cuts(
         voting = (steps != -1).ravel().nonzero()[0]
         spans = voting.take((bounds[block] - block.start * all_voters).ravel(), mode="clip")
         steps[:, starts[1:]] -= leads_before
-        falling = np.add.accumulate(steps, axis=1)
-        whole[block] = falling.take(last[block] + line_starts(falling))
+        sums = np.add.accumulate(steps, axis=1, out=steps)
+        whole[block] = sums.take(last[block] + line_starts(sums))
         if (ranks := cuts.sorting.ranks_if_tied(block)) is None:
-            rising = np.add(falling, twice_places, out=steps)
+            places = twice_places
         else:
             fits = rises(narrowed(ranks))
             fits[-1] = True  # Never inside a span, it keeps every bound in range.
             at = fits.nonzero()[0]
-            spans, falling = at.searchsorted(spans), falling.take(at, mode=UNCHECKED)
-            rising = falling + twice_places.take(at - at // count * count, mode=UNCHECKED)
+            spans, sums = at.searchsorted(spans), sums.take(at, mode=UNCHECKED)
+            places = twice_places.take(at - at // count * count, mode=UNCHECKED)
             has_cut[block] &= (spans[::2] < spans[1::2]).reshape(len(steps), -1)
-        highest[block].ravel()[:] = np.maximum.reduceat(falling.ravel(), spans)[::2]
-        lowest[block].ravel()[:] = np.minimum.reduceat(rising.ravel(), spans)[::2]
+        highest[block].ravel()[:] = np.maximum.reduceat(sums.ravel(), spans)[::2]
+        sums += places  # The places now count upwards, so that the first is the least.
+        lowest[block].ravel()[:] = np.minimum.reduceat(sums.ravel(), spans)[::2]
 
     total = (whole + _PLACES) >> _PLACE_BITS
     forward, forward_place = 2 * ((highest + _PLACES) >> _PLACE_BITS) - total, -highest & _PLACES

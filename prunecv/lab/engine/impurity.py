@@ -16,6 +16,8 @@ from prunecv.lab.engine.summary import Summary
 
 # No running sum exceeds this once it is scaled, so it fits in 64 bits.
 _LARGEST_SUM = 2.0**60
+# Gini's running sums reach a quarter of a node's size squared, and are quicker in 32 bits.
+_LARGEST_NODE_IN_32_BITS = 92_000
 # Added before a logarithm, so that 0 log 0 is as good as 0.
 _TINY = 1e-100
 
@@ -63,20 +65,25 @@ def tally(
     if criterion == "ssr":
         return _tally_residuals(responses, summary.risk[chosen], summary.prediction[chosen], nodes)
     sizes = nodes.sizes.astype(np.float64)
-    lines = _indicators(responses, summary)
-    counts = summary.counts[chosen].T[: len(lines)].astype(np.int64)
+    flags = _indicators(responses, summary)
+    counts = summary.counts[chosen].T[: len(flags)]
     if criterion == "entropy":
-        return Tallies(criterion, lines, sizes, 1.0, totals=counts)
+        return Tallies(
+            criterion, flags.astype(np.int64), sizes, 1.0, totals=counts.astype(np.int64)
+        )
     # Gini impurity is the SSR of the class indicators, here centred and times the node's size.
-    lines *= nodes.sizes.repeat(nodes.sizes)
-    lines -= counts.repeat(nodes.sizes, axis=1)
+    is_small = nodes.sizes.max() <= _LARGEST_NODE_IN_32_BITS
+    whole: np.dtype[np.signedinteger[Any]] = np.dtype("int32" if is_small else "int64")
+    lines = flags.astype(whole)
+    lines *= nodes.sizes.astype(whole).repeat(nodes.sizes)
+    lines -= counts.astype(whole).repeat(nodes.sizes, axis=1)
     return Tallies(criterion, lines, sizes**3, (1 + (len(lines) == 1)) / sizes**2)
 
 
-def _indicators(classes: Floats, summary: Summary) -> Integers:
+def _indicators(classes: Floats, summary: Summary) -> Flags:
     """A line for each class. Of two classes, the first says everything about the second."""
     count = summary.counts.shape[1]
-    lines: Integers = (classes == np.arange(1 if count == 2 else count)[:, None]).astype(np.int64)
+    lines: Flags = classes == np.arange(1.0 if count == 2 else count)[:, None]
     return lines
 
 

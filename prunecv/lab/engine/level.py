@@ -12,8 +12,8 @@ import numpy as np
 
 from prunecv.lab.engine.arrays import Flags, Floats, Integers
 
-# Working arrays of this many cells stay in the cache, and the allocator reuses their memory.
-_BLOCK_CELLS = 14_000
+# Lines share their numpy calls up to this many cells, which keeps working arrays near the cache.
+_BLOCK_CELLS = 65_536
 
 DROPPED = -1
 # A mode of `take` for indices known to be in range: it spares numpy a check and a copy.
@@ -90,16 +90,21 @@ def line_starts(lines: Integers) -> Integers:
 
 def sort_columns(columns: Floats) -> Sorting:
     """The records in order of each predictor. `columns` has a line for each predictor."""
-    values = np.sort(columns, axis=1)
-    repeats = values[:, 1:] == values[:, :-1]
-    tied, gappy = repeats.any(axis=1).tolist(), np.isnan(values[:, -1]).tolist()
+    # numpy sorts several times more quickly without NaN, and a sample has no infinity of its own.
+    columns = np.fmin(columns, np.inf, order="C")
+    order = columns.argsort(axis=1)
+    values = columns.take(order + line_starts(order))
+    is_gap = np.isinf(values)
+    differs = values[:, 1:] != values[:, :-1]
+    tied, gappy = (~(differs | is_gap[:, 1:]).all(axis=1)).tolist(), is_gap[:, -1].tolist()
     ranks = gaps = None
     if any(tied):
         ranks = np.zeros(columns.shape, dtype=np.int32)
-        np.cumsum(~repeats & ~np.isnan(values[:, :-1]), axis=1, out=ranks[:, 1:])
+        np.cumsum(differs, axis=1, out=ranks[:, 1:])
     if any(gappy):
-        gaps = Gaps(*np.isnan(columns.T).nonzero()[::-1])
-    return Sorting(columns.argsort(axis=1), ranks, tied, gaps, gappy)
+        position, line = np.isinf(columns.T).nonzero()
+        gaps = Gaps(line, position)
+    return Sorting(order, ranks, tied, gaps, gappy)
 
 
 def at_roots(whole: Sorting, members: Flags) -> Sorting:
@@ -141,11 +146,8 @@ def at_children(parents: Sorting, sources: Integers, lefts: int) -> Sorting:
         order[block, :lefts] = cells.take(left, mode=UNCHECKED)
         order[block, lefts:] = cells.take(right, mode=UNCHECKED)
         if ranks is not None and parents.ranks is not None:
-            take = parents.ranks[block].take
-            ranks[block, :lefts], ranks[block, lefts:] = (
-                take(left, mode=UNCHECKED),
-                take(right, mode=UNCHECKED),
-            )
+            halves = [parents.ranks[block].take(each, mode=UNCHECKED) for each in (left, right)]
+            np.concatenate(halves, axis=1, out=ranks[block])
     gaps = parents.gaps and _remaining(
         parents.gaps.line, destination.take(parents.gaps.position, mode=UNCHECKED)
     )

@@ -54,9 +54,9 @@ def sequences_with_totals(
     steps = is_row.nonzero()[0][::-1]
     leaves = bounds[bounds.searchsorted(steps, side="right")] - steps
     alphas, totals = alphas[steps], np.maximum(totals.take(steps, axis=1), 0)
-    rows = [
-        slice(start, end) for end, start in pairwise((-steps).searchsorted(1 - bounds).tolist())
-    ]
+    # Reversed, the steps go from the root alone, and the last tree's come first.
+    ends = (-steps).searchsorted(-bounds, side="right").tolist()
+    rows = [slice(start, end) for end, start in pairwise(ends)]
     return [(PruningSequence(leaves[at], alphas[at], totals[0, at]), totals[1:, at]) for at in rows]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -37,6 +37,14 @@ class Rules:
     def at(self, node: int) -> range:
         """The entries of one node."""
         return range(*self.node.searchsorted([node, node + 1]).tolist())
+
+    def spans(self, nodes: Integers) -> tuple[Integers, Integers]:
+        """The first entry of each of these nodes, and the one after its last."""
+        return self._firsts.take(nodes, mode="clip"), self._firsts.take(nodes + 1, mode="clip")
+
+    @cached_property
+    def _firsts(self) -> Integers:
+        return np.concatenate([[0], np.bincount(self.node).cumsum()])
 
     def taken(self, entries: Integers | Flags | slice) -> "Rules":
         return Rules(*[getattr(self, each.name)[entries] for each in fields(self)])
@@ -103,7 +111,7 @@ def sides(
 def by_surrogates(surrogates: Rules, x: Floats, rows: Integers, nodes: Integers) -> Integers:
     """Each row's side by the first of its node's surrogates that can tell, or else `NEITHER`."""
     side = np.zeros(len(rows), dtype=np.int8)
-    entry, end = surrogates.node.searchsorted(nodes), surrogates.node.searchsorted(nodes, "right")
+    entry, end = surrogates.spans(nodes)
     waiting = (entry < end).nonzero()[0]
     while len(waiting):
         at = entry[waiting]

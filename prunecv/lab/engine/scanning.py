@@ -47,6 +47,10 @@ class Scan:
         """How many records of each node have each numeric predictor."""
         return self.nodes.sizes - self.in_gaps()
 
+    def present_on(self, line: Integers) -> Integers:
+        """How many records of each node have the predictor on its own `line`."""
+        return self.present[line, np.arange(len(line))]
+
     def in_gaps(self, amounts: Integers | None = None) -> Integers:
         """For each numeric predictor and node, the records that lack it, or their `amounts`."""
         gaps, shape = self.sorting.gaps, (len(self.sorting.order), len(self.nodes.sizes))
@@ -73,7 +77,7 @@ class Scan:
             if totals is not None:
                 # Taking off the node before restarts the running sum at each node.
                 values[:, self.nodes.starts[1:]] -= totals[line, :-1]
-            yield np.add.accumulate(values, axis=1)
+            yield np.add.accumulate(values, axis=1, dtype=values.dtype, out=values)
 
 
 def scan(nodes: Nodes, rows: Integers, sorting: Sorting, tallies: Tallies, min_leaf: int) -> Scan:

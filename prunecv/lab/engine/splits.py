@@ -12,6 +12,7 @@ from prunecv.lab.engine.rules import Rules
 from prunecv.lab.engine.sample import Sample
 from prunecv.lab.engine.scanning import Scan
 from prunecv.lab.engine.subsets import Subsets, best_subsets
+from prunecv.lab.engine.thresholds import Scores
 from prunecv.lab.engine.tree import NONE
 
 MOST_COMPETITORS = 4
@@ -23,7 +24,8 @@ _EITHER_SIDE = np.array([[0], [1]])
 class Splits:
     """Each node's test, as in a `Tree`. `feature` is `NONE` where no split lowers the impurity.
 
-    For a threshold it has two lines, `around`: the rows just below the cut and just above it.
+    In place of thresholds it has `around`: a line of the rows just below the cuts, and one of those
+    just above.
     """
 
     feature: Integers
@@ -46,7 +48,7 @@ class Search:
     """
 
     cuts: Scan
-    contenders: Contenders | None
+    numeric: Scores | Contenders
     subsets: dict[int, Subsets]
     gains: Floats
 
@@ -62,18 +64,15 @@ def joined(parts: list[Splits]) -> Splits:
 
 
 def search(sample: Sample, cuts: Scan) -> Search:
-    if contenders.are_needed(cuts):
-        numeric, tying = contenders.best_gains(cuts)
-    else:
-        numeric, tying = thresholds.best_gains(cuts), None
+    numeric = contenders.score(cuts) if contenders.are_needed(cuts) else thresholds.score(cuts)
     if not sample.codes:
-        return Search(cuts, tying, {}, numeric)
+        return Search(cuts, numeric, {}, numeric.best)
     subsets = {column: best_subsets(sample, column, cuts) for column in sample.codes}
     gains = np.empty((len(sample.levels), len(cuts.nodes.sizes)))
-    gains[sample.numeric] = numeric
+    gains[sample.numeric] = numeric.best
     for column, found in subsets.items():
         gains[column] = found.gain
-    return Search(cuts, tying, subsets, gains)
+    return Search(cuts, numeric, subsets, gains)
 
 
 def best_splits(sample: Sample, found: Search) -> tuple[Splits, Integers]:
@@ -101,9 +100,10 @@ def best_splits(sample: Sample, found: Search) -> tuple[Splits, Integers]:
 
     left_levels = np.zeros((count, sample.level_bytes), dtype=np.uint8)
     seen_levels = left_levels.copy()
-    for column in found.subsets.keys() & feature.tolist() if found.subsets else ():
-        won = feature == column
-        subsets, at = found.subsets[column].taken(won), nodes.positions_in(won)
+    for column, every_node in found.subsets.items():
+        if not np.count_nonzero(won := feature == column):
+            continue
+        subsets, at = every_node.taken(won), nodes.positions_in(won)
         left_levels[won], seen_levels[won] = subsets.level_sets(sample.level_bytes)
         side[at] = subsets.sides(sample.codes[column].take(cuts.rows.take(at)))
     return Splits(feature, around, left_levels, seen_levels, best * cuts.tallies.unit), side
@@ -115,14 +115,14 @@ def _cut(found: Search, line: Integers, least_gain: Floats) -> tuple[Integers, I
     cells = (line * len(cuts.rows)).repeat(sizes)
     cells += cuts.positions
     order = cuts.sorting.order.take(cells, mode=UNCHECKED)
-    if found.contenders:
-        cut = found.contenders.lowest_cuts(line, least_gain)
+    if isinstance(found.numeric, Contenders):
+        cut = found.numeric.lowest_cuts(line, least_gain)
     else:
-        cut = thresholds.lowest_cuts(cuts, line, cells, order, least_gain)
-    beyond = cuts.positions > cut.repeat(sizes)
-    in_order = (~beyond).view(np.int8) - beyond.view(np.int8)
+        cut = found.numeric.lowest_cuts(line, cells, order, least_gain)
+    in_order = (cuts.positions <= cut.repeat(sizes)).view(np.int8)
+    in_order += in_order - 1
     if cuts.sorting.gaps:
-        in_order *= cuts.left <= cuts.present[line, np.arange(len(line))].repeat(sizes)
+        in_order *= cuts.left <= cuts.present_on(line).repeat(sizes)
     side = np.empty(len(order), dtype=np.int8)
     side[order] = in_order
     return cuts.rows.take(order.take(cut + _EITHER_SIDE)), side

@@ -69,7 +69,7 @@ def best_subsets(sample: Sample, column: int, cuts: Scan) -> Subsets:
     records = np.bincount(cells, minlength=len(nodes.sizes) * (levels + 1)).reshape(-1, levels + 1)
     sums = np.zeros((len(tallies.lines), *records.shape), dtype=np.int64)
     for total, line in zip(sums, tallies.lines, strict=True):
-        np.add.at(total.ravel(), cells, line)
+        np.add.at(total.ravel(), cells, line.astype(np.int64, copy=False))
     records, sums = records[:, :levels], sums[:, :, :levels]
     is_plain = not (tallies.has_mass or sample.gappy[column])
     score = partial(_gains, cuts, records.sum(axis=1), None if is_plain else sums.sum(axis=2))

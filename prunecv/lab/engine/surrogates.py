@@ -24,6 +24,7 @@ _LEAST_ADJUSTED = 1e-10
 
 
 def count_votes(sample: Sample, cuts: Scan, side: Integers) -> Votes:
+    """The votes of a level, from the `side` that each record takes by its node's own test."""
     nodes, signed = cuts.nodes, side.astype(np.int64)
     total = voters = np.add.reduceat(np.abs(signed), nodes.starts)
     if sample.weights is not None:

@@ -4,6 +4,7 @@ Every cut is scored, barred or not, which is the quickest way if scoring is chea
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,35 +13,48 @@ from prunecv.lab.engine.level import UNCHECKED, blocks, line_starts, rises
 from prunecv.lab.engine.scanning import Scan
 
 
-def best_gains(cuts: Scan) -> Floats:
-    """A line for each numeric predictor, with its best gain in each node."""
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The `best` gain of each numeric predictor and node. A small level keeps `every` cut's too."""
+
+    cuts: Scan
+    best: Floats
+    every: Floats | None
+
+    def lowest_cuts(
+        self, line: Integers, cells: Integers, order: Integers, least_gain: Floats
+    ) -> Integers:
+        """Each node's lowest cut that gains enough on its own `line`.
+
+        `cells` are those lines' cells of the sorting, and `order` is what they hold.
+        """
+        nodes = self.cuts.nodes
+        gains = self._again(line, cells, order) if self.every is None else self.every.take(cells)
+        enough = gains >= least_gain.repeat(nodes.sizes)
+        # A node with no such cut gets a position that is in range, and its caller ignores it.
+        enough[-2], enough[-1] = True, False
+        candidates = enough.nonzero()[0]
+        cut: Integers = candidates[candidates.searchsorted(nodes.starts)]
+        return cut
+
+    def _again(self, line: Integers, cells: Integers, order: Integers) -> Floats:
+        """Scoring a large level's winning predictors again is cheaper than keeping every gain."""
+        cuts, sorting = self.cuts, self.cuts.sorting
+        ranks = None if sorting.ranks is None else sorting.ranks.take(cells, mode=UNCHECKED)
+        present = cuts.present_on(line)[None] if sorting.gaps else None
+        return _gains(cuts, order[None], ranks, present).ravel()
+
+
+def score(cuts: Scan) -> Scores:
     sorting = cuts.sorting
     best = np.empty((len(sorting.order), len(cuts.nodes.sizes)), dtype=np.int64)
-    for block in blocks(*sorting.order.shape):
+    parts = blocks(*sorting.order.shape)
+    for block in parts:
         present = cuts.present[block] if any(sorting.gappy[block]) else None
         gains = _gains(cuts, sorting.order[block], sorting.ranks_if_tied(block), present)
         # Floats that are not negative sort as their bits do, and integers compare more quickly.
         np.maximum.reduceat(gains.view(np.int64), cuts.nodes.starts, axis=1, out=best[block])
-    return np.maximum(best.view(np.float64), 0.0)
-
-
-def lowest_cuts(
-    cuts: Scan, line: Integers, cells: Integers, order: Integers, least_gain: Floats
-) -> Integers:
-    """Each node's lowest cut that gains enough, on its own `line`.
-
-    `cells` are those lines' cells of the sorting, and `order` is what they hold. Scoring the
-    winning predictor again is cheaper than keeping the gains of them all.
-    """
-    nodes, sorting = cuts.nodes, cuts.sorting
-    ranks = None if sorting.ranks is None else sorting.ranks.take(cells, mode=UNCHECKED)
-    present = cuts.present[line, np.arange(len(line))][None] if sorting.gaps else None
-    enough = _gains(cuts, order[None], ranks, present)[0] >= least_gain.repeat(nodes.sizes)
-    # A node with no such cut gets a position that is in range, and its caller ignores it.
-    enough[-2], enough[-1] = True, False
-    candidates = enough.nonzero()[0]
-    cut: Integers = candidates[candidates.searchsorted(nodes.starts)]
-    return cut
+    return Scores(cuts, np.maximum(best.view(np.float64), 0.0), gains if len(parts) == 1 else None)
 
 
 def between(x: Floats, around: Integers, columns: Integers) -> Floats:

@@ -1,4 +1,6 @@
 from dataclasses import replace
+from operator import attrgetter
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import mean_poisson_deviance
 from sklearn.tree import DecisionTreeRegressor
 
+from prunecv.lab.engine import level
 from prunecv.lab.engine.growing import grow, grow_each
 from prunecv.lab.engine.pruning import sequence_of
 from prunecv.lab.engine.sample import Controls, Sample
@@ -67,6 +70,20 @@ def test_a_whole_weight_is_that_many_copies_of_the_record(seed):
     assert weighted.sequence.alphas == pytest.approx(copied.sequence.alphas)
     assert weighted.losses == pytest.approx(copied.losses)
     assert weighted.squared_losses == pytest.approx(copied.squared_losses)
+
+
+@settings(max_examples=40)
+@given(seeds, st.booleans())
+def test_searching_a_predictor_at_a_time_as_in_large_samples_changes_nothing(seed, weighted):
+    sample, controls = with_gaps(seed)
+    if weighted:
+        sample = replace(sample, weights=np.random.RandomState(seed).rand(sample.records) + 0.1)
+    together = grow(sample, controls)
+    with patch.object(level, "_BLOCK_CELLS", 1):
+        apart = grow(sample, controls)
+    for part in (lambda tree: tree, attrgetter("surrogates"), attrgetter("competitors")):
+        for name in ("feature", "threshold", "left_levels"):
+            np.testing.assert_array_equal(getattr(part(apart), name), getattr(part(together), name))
 
 
 def test_a_poisson_tree_splits_as_scikit_learns_and_shrinks_its_rates():

@@ -92,6 +92,14 @@ def test_a_huge_branch_does_not_drown_a_tiny_one():
     assert sequence_of(tree).alphas[-2] == pytest.approx(1e-18, abs=0)
 
 
+@pytest.mark.parametrize("records", [92_000, 93_000])
+def test_the_largest_gini_gain_of_a_large_node_does_not_overflow(records):
+    x = np.arange(records)
+    tree = grow(one_predictor(x, x >= records / 2, costs=equal_costs(2)), Controls("gini"))
+    assert tree.records.tolist() == [records, records / 2, records / 2]
+    assert tree.gain[0] == pytest.approx(records / 2)
+
+
 def test_a_value_on_the_threshold_goes_right():
     tree = grow(one_predictor([1, 3], [10, 20]), FULLY)
     assert predict(tree, np.array([[1.999], [2]])).tolist() == [10, 20]

@@ -32,10 +32,11 @@ from prunecv.export import Order, Style, handout, write
 from prunecv.export.selection import BROWSER, MOCK_EXAM, Source, bundled, most_versions
 from prunecv.parsing.errors import InputError, quoted
 from prunecv.web.access import allow, anyone
-from prunecv.web.picker import first_set, picker
+from prunecv.web.picker import picker
 
 blueprint = Blueprint("exports", __name__, url_prefix="/export")
 
+_OFFERED_SOURCE = "mixed-review"
 # What an address with a format and no source gives.
 _DEFAULT_SOURCE = "choosing-a-tree"
 _FILES = {
@@ -174,7 +175,7 @@ def _form(page: dict[str, Any], error: InputError | None = None) -> ResponseRetu
     wanted = request.values.get("source")
     style = page.pop("style", "five-choice" if wanted == MOCK_EXAM else Order.style)
     values = asdict(Order("html", seed=_usual_seed(), style=style))
-    values |= {"source": first_set(), "variants": "", "pools": "drawn"}
+    values |= {"source": _OFFERED_SOURCE, "variants": "", "pools": "drawn"}
     last: dict[str, Any] = next((each for each in papers if wanted in (None, each["source"])), {})
     values |= {
         name: last[name]

@@ -125,7 +125,7 @@ class Term(RuleBasedStateMachine):
     def accommodate(self, who, factor):
         self.course.accommodate(self.students[who], factor)
 
-    @rule(act=st.sampled_from(["release", "reopen"]))
+    @rule(act=st.sampled_from(["release", "reopen", "shorten"]))
     def close_or_open(self, act):
         self.teacher.post(self.it.path, act=act)
 

@@ -19,7 +19,7 @@ from tests.classroom.handing_in import ESSAY
 from tests.export.samples import exported, problem_set
 from tests.test_manual import DOCS, blocks
 
-(WITH_DATA,) = [each for each in blocks(DOCS / "hand-ins.md", "toml") if "data_file" in each]
+(WITH_DATA,) = [each for each in blocks(DOCS / "questions.md", "toml") if "data_file" in each]
 
 
 def family_of(text):

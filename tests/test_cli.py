@@ -93,7 +93,7 @@ def test_a_seed_gives_the_same_bytes_in_any_process():
         ("export pooled-error --format doc", "invalid choice"),
         ("check missing.toml", "missing.toml: No such file"),
         ("lab missing.csv --target y", "missing.csv: No such file"),
-        ("lab problems/datasets/hitters.csv --target salary", "Did you mean “Salary”"),
+        ("lab problems/datasets/hitters.csv --target salery", "Did you mean “Salary”"),
         (
             "lab problems/datasets/hitters.csv --target Salary --folds 1",
             "The number of folds must be",

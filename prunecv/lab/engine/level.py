@@ -89,11 +89,10 @@ def line_starts(lines: Integers) -> Integers:
 
 
 def sort_columns(columns: Floats) -> Sorting:
-    """The records in order of each predictor. `columns` has a line for each predictor."""
+    """The records in order of each predictor. `columns` has a line for each, and is changed."""
     # numpy sorts several times more quickly without NaN, and a sample has no infinity of its own.
-    columns = np.fmin(columns, np.inf, order="C")
-    order = columns.argsort(axis=1)
-    values = columns.take(order + line_starts(order))
+    np.fmin(columns, np.inf, out=columns)
+    order, values = columns.argsort(axis=1), np.sort(columns, axis=1)
     is_gap = np.isinf(values)
     differs = values[:, 1:] != values[:, :-1]
     tied, gappy = (~(differs | is_gap[:, 1:]).all(axis=1)).tolist(), is_gap[:, -1].tolist()

@@ -10,6 +10,7 @@ import math
 import secrets
 import sys
 import time
+import zlib
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,7 +30,7 @@ from prunecv.work import papers
 from prunecv.work.freezing import Frozen
 
 LEAD = timedelta(hours=1)
-MOST_BYTES = 50 * 10**6
+MOST_BYTES = 25 * 10**6
 
 _MOST_FAILURES = 3
 # What is needed changes, so it is looked up again after this long.
@@ -58,18 +59,44 @@ class Source(NamedTuple):
     shuffle_choices: bool
 
 
+class _Packed(NamedTuple):
+    """A question and its blank form, in a quarter of the memory.
+
+    The question's parts and the form's body are taken out, and compressed together in `texts`.
+    """
+
+    question: papers.Question
+    texts: bytes
+    letters: int
+
+
+def _with_parts(question: papers.Question, parts: str) -> papers.Question:
+    return replace(question, frozen=replace(question.frozen, parts=parts))
+
+
+def _pack(question: papers.Question, page: Typeset) -> _Packed:
+    texts = "\n".join((question.frozen.parts, page.body))  # The parts are one line of JSON.
+    return _Packed(_with_parts(question, ""), zlib.compress(texts.encode()), page.letters)
+
+
+def _unpack(packed: _Packed) -> tuple[papers.Question, Typeset]:
+    parts, _, body = zlib.decompress(packed.texts).decode().partition("\n")
+    return _with_parts(packed.question, parts), Typeset(body, packed.letters)
+
+
 @dataclass
 class _Stock:
     """Unused questions from one source. `size` is the largest one's, in bytes."""
 
     problem: Record
-    questions: deque[tuple[papers.Question, Typeset]] = field(default_factory=deque)
+    questions: deque[_Packed] = field(default_factory=deque)
     size: int = 0
     failures: int = 0
 
 
 _STOCKS: WeakKeyDictionary[Store, dict[Source, _Stock]] = WeakKeyDictionary()
-_Taken = dict[tuple[Frozen, int | None], tuple[Typeset, float]]
+# By the question's `shown` and its choice seed, with the time when it was taken.
+_Taken = dict[tuple[bytes, int | None], tuple[_Packed, float]]
 _TAKEN: WeakKeyDictionary[Store, _Taken] = WeakKeyDictionary()
 
 
@@ -81,16 +108,20 @@ def source_of(problem: Record, assignment: Record) -> Source:
 def take(store: Store, source: Source) -> papers.Question | None:
     """A question that was drawn ahead, if one is left. Nobody else is given it."""
     with suppress(KeyError, IndexError):
-        question, typeset = _STOCKS[store][source].questions.popleft()
-        _TAKEN[store][question.frozen, question.choice_seed] = typeset, time.monotonic()
+        packed = _STOCKS[store][source].questions.popleft()
+        question, _ = _unpack(packed)
+        _TAKEN[store][question.frozen.shown, question.choice_seed] = packed, time.monotonic()
         return question
     return None
 
 
 def typeset_ahead(store: Store, frozen: Frozen, choice_seed: int | None) -> Typeset | None:
     """The blank form of a question that has just been taken. It is given out once."""
-    found = _TAKEN.get(store, {}).pop((frozen, choice_seed), None)
-    return found and found[0]
+    with suppress(KeyError):
+        question, page = _unpack(_TAKEN[store].pop((frozen.shown, choice_seed))[0])
+        if question.frozen == frozen:
+            return page
+    return None
 
 
 def draw(problem: Record, source: Source) -> papers.Question:
@@ -140,10 +171,10 @@ def _add_one(stock: _Stock, source: Source, typeset: Typesetter) -> None:
         stock.failures += 1
         logging.getLogger("prunecv").warning("A question was not drawn ahead: %r", error)
     else:
-        frozen = drawn.frozen
-        size = sum(map(sys.getsizeof, (frozen.given, frozen.parts, frozen.shown, page.body)))
+        packed = _pack(drawn, page)
+        size = sum(map(sys.getsizeof, (drawn.frozen.given, drawn.frozen.shown, packed.texts)))
         stock.size = max(stock.size, size)
-        stock.questions.append((drawn, page))
+        stock.questions.append(packed)
 
 
 def _plan(store: Store) -> tuple[dict[Source, _Stock], Counter[Source]]:

@@ -29,7 +29,7 @@ def as_it_stands(
     is_blank, choice_seed = not (stored.answers or unsaved), stored.row.choice_seed
     is_blank &= not asks_for_a_file(stored.frozen)  # Its link needs the attempt's id.
     if is_blank and (ready := drawing_ahead.typeset_ahead(store, stored.frozen, choice_seed)):
-        return ready
+        return ready._replace(body=Markup(ready.body))
     return _typeset(templates, stored.frozen, stored.attempt, unsaved, choice_seed)
 
 

@@ -1,4 +1,5 @@
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -243,6 +244,17 @@ def test_a_question_typeset_ahead_looks_as_it_does_on_a_reload(test, students, s
     assert len(drawing_ahead._TAKEN[store]) == 1
     first, again = (students[0].get(page).text.partition("<h1")[2] for _ in range(2))
     assert (first, drawing_ahead._TAKEN[store]) == (again, {})
+
+
+def test_a_form_typeset_ahead_is_not_given_for_other_parts_under_the_same_prompt(test, store):
+    (problem,), (assignment,) = rows(store, "problems"), rows(store, "assignments")
+    draw_ahead(store)
+    source = drawing_ahead.source_of(problem, assignment)
+    first, second, third = (drawing_ahead.take(store, source) for _ in range(3))
+    altered = replace(first.frozen, parts=second.frozen.parts)
+    assert drawing_ahead.typeset_ahead(store, altered, first.choice_seed) is None
+    typeset_now = sheets.blank(TEMPLATES, third.frozen, third.choice_seed)
+    assert drawing_ahead.typeset_ahead(store, third.frozen, third.choice_seed) == typeset_now
 
 
 def test_an_answer_saved_before_the_page_is_first_shown_is_on_it(test, students, store, clock):

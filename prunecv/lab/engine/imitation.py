@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from prunecv.lab.engine.arrays import Flags, Integers
-from prunecv.lab.engine.level import UNCHECKED, blocks, group, line_starts, rises
+from prunecv.lab.engine.level import UNCHECKED, blocks, group, line_starts, rises, running_sum
 from prunecv.lab.engine.scanning import Scan
 
 # A surrogate must send this many records each way.
@@ -57,7 +57,7 @@ def best_cuts(
         weight = (votes.total - cuts.in_gaps(np.abs(votes.signed)))[:, chosen]
     bounds, all_voters = _voters_at_ends(votes.voters[chosen], voters)
     line = (votes.signed << _PLACE_BITS) - 1
-    leads_before = votes.lead[chosen[:-1]] << _PLACE_BITS
+    leads = votes.lead[chosen] << _PLACE_BITS
     twice_places = np.arange(2, 2 * count + 2, 2)
     last = starts + np.maximum(cuts.present[:, chosen] - 1, 0)
     highest, lowest, whole = np.empty((3, *voters.shape), dtype=np.int64)
@@ -66,8 +66,9 @@ def best_cuts(
         steps = line.take(narrowed(order[block]), mode=UNCHECKED)
         voting = (steps != -1).ravel().nonzero()[0]
         spans = voting.take((bounds[block] - block.start * all_voters).ravel(), mode="clip")
-        steps[:, starts[1:]] -= leads_before
-        sums = np.add.accumulate(steps, axis=1, out=steps)
+        steps[:, starts[1:]] -= leads[:-1]
+        steps[1:, 0] -= leads[-1] - count
+        sums = running_sum(steps)
         whole[block] = sums.take(last[block] + line_starts(sums))
         if (ranks := cuts.sorting.ranks_if_tied(block)) is None:
             places = twice_places

@@ -78,6 +78,19 @@ def rises(ranks: Integers) -> Flags:
     return fits
 
 
+def running_sum(lines: Integers) -> Integers:
+    """One running sum, which goes on from each line to the next. It may overwrite `lines`.
+
+    Each step of a running sum waits for the last, so it steps over pairs and then fills them in.
+    """
+    cells = lines.ravel()
+    pairs = cells[1::2]
+    pairs += cells[:-1:2]
+    np.add.accumulate(pairs, dtype=pairs.dtype, out=pairs)
+    cells[2::2] += cells[1:-1:2]
+    return cells.reshape(lines.shape)
+
+
 def blocks(lines: int, cells_in_each: int) -> list[slice]:
     step = _BLOCK_CELLS // cells_in_each or 1
     return [slice(start, start + step) for start in range(0, lines, step)]

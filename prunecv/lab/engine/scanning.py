@@ -8,7 +8,7 @@ import numpy as np
 
 from prunecv.lab.engine.arrays import Floats, Integers
 from prunecv.lab.engine.impurity import Scorer, Tallies, inverses, scorer
-from prunecv.lab.engine.level import UNCHECKED, Nodes, Sorting
+from prunecv.lab.engine.level import UNCHECKED, Nodes, Sorting, running_sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,8 @@ class Scan:
             if totals is not None:
                 # Taking off the node before restarts the running sum at each node.
                 values[:, self.nodes.starts[1:]] -= totals[line, :-1]
-            yield np.add.accumulate(values, axis=1, dtype=values.dtype, out=values)
+                values[1:, 0] -= totals[line, -1]
+            yield running_sum(values)
 
 
 def scan(nodes: Nodes, rows: Integers, sorting: Sorting, tallies: Tallies, min_leaf: int) -> Scan:

@@ -17,7 +17,7 @@ _BLOCK_CELLS = 65_536
 
 DROPPED = -1
 # A mode of `take` for indices known to be in range: it spares numpy a check and a copy.
-UNCHECKED: Final = "clip"
+UNCHECKED: Final = "wrap"
 
 
 @dataclass(frozen=True, eq=False)

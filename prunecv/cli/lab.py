@@ -48,6 +48,7 @@ def add_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
     lab.add_argument("--seed", metavar="S", type=int, help="default: 1")
     lab.add_argument("--json", action="store_true", help="write the rows and selection as JSON")
     lab.add_argument("--predict", metavar="NEW", type=Path, help="score this file's records")
+    lab.add_argument("--predict-sheet", metavar="NAME", default="", help="its sheet to score")
     lab.add_argument("-o", "--output", metavar="OUT", type=Path, help="where --predict writes")
     lab.add_argument("--held-out", metavar="OUT", type=Path, help="write each CV prediction")
     lab.add_argument("--r-script", metavar="OUT", type=Path, help="write the run for rpart")
@@ -76,6 +77,8 @@ def _lab(arguments: argparse.Namespace) -> None:
 def _check_files(arguments: argparse.Namespace) -> None:
     if arguments.output and not arguments.predict:
         raise InputError("-o names the file that --predict writes. Give --predict too.")
+    if arguments.predict_sheet and not arguments.predict:
+        raise InputError("--predict-sheet names a sheet of the file to score. Give --predict too.")
     if arguments.predict and arguments.json and not arguments.output:
         raise InputError("With --json, the predictions need a file of their own. Give -o too.")
     taken = {path.resolve() for path in (arguments.file, arguments.predict) if path}
@@ -122,7 +125,7 @@ def _predict(experiment: "Experiment", new: bytes, arguments: argparse.Namespace
     from prunecv.render.files import csv_file
 
     try:
-        scores = score(model_of(experiment), new, COMMAND_LINE, csv_file)
+        scores = score(model_of(experiment), new, arguments.predict_sheet, COMMAND_LINE, csv_file)
     except InputError as error:
         raise InputError(f"{arguments.predict}: {error}") from None
     for note in (*([] if arguments.output else experiment.notes), *scores.notes):

@@ -34,9 +34,11 @@ def run_study(
     return STUDIES[slug].run(data, settings, numbers, progress)
 
 
-def score_file(model: Model, file: bytes, data: lab.DataSet, progress: Progress) -> Scores:
+def score_file(
+    model: Model, file: bytes, sheet: str, data: lab.DataSet, progress: Progress
+) -> Scores:
     """Scores new records. Like a run it is given the data, so that it is deleted with them."""
-    return score(model, file, WEB, csv_file)
+    return score(model, file, sheet, WEB, csv_file)
 
 
 # A stored task names its function, so these are all that a row in the database can have run.

@@ -35,10 +35,15 @@ class Scores:
     notes: tuple[str, ...]
 
 
-def score(model: Model, content: bytes, limits: Limits, as_csv: Callable[[Sheet], bytes]) -> Scores:
-    """Scores every record. A row that is none, such as a total, stays without a prediction."""
+def score(
+    model: Model, content: bytes, sheet: str, limits: Limits, as_csv: Callable[[Sheet], bytes]
+) -> Scores:
+    """Scores every record. A row that is none, such as a total, stays without a prediction.
+
+    Of a workbook it reads the `sheet` that is named, or else the first with a predictor's heading.
+    """
     pattern = pattern_for([each.name for each in model.predictors])
-    file = read_file(content, limits, headings=pattern)
+    file = read_file(content, limits, sheet, pattern)
     table = _table(file.text, pattern, limits)
     try:
         headings = headings_for(model, table.header)

@@ -1,6 +1,7 @@
 import csv
 import json
 
+import openpyxl
 import pytest
 
 from prunecv.cli import main
@@ -41,6 +42,19 @@ def test_every_row_comes_back_with_a_prediction_whatever_it_lacks(lab, capsys):
     assert result["records"] == 40
     # The surrogate is right in 38, against 25 for the majority.
     assert result["importance"] == pytest.approx({"size": 15 / 28, "kind": 13 / 28})
+
+
+def test_a_workbooks_later_sheet_can_be_scored(lab, capsys):
+    book = openpyxl.Workbook()
+    for name, sizes in (("2025", (1, 2, 3)), ("2026", (30, 2))):
+        sheet = book.create_sheet(name)
+        for row in [("size", "kind"), *((size, "a") for size in sizes)]:
+            sheet.append(row)
+    book.save("both.xlsx")
+    rows = lab("", "--predict", "both.xlsx", "--predict-sheet", "2026")
+    assert [float(row["prediction"]) for row in rows] == pytest.approx([HIGH, LOW])
+    assert lab("", "--predict", "both.xlsx", "--predict-sheet", "2027") is None
+    assert "2027" in capsys.readouterr().err
 
 
 def test_a_file_of_one_column_can_be_scored(lab):

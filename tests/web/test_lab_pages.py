@@ -291,9 +291,23 @@ def test_a_large_fold_table_has_an_address_that_gives_the_labs_choice(app, clien
     assert re.search(r"Selected: \d+ leaves", page)[0] in app.test_client().get(link).text
 
 
-def score(client, page, content):
+def score(client, page, content, **fields):
     address = html.unescape(re.search(r'action="([^"]+/scores[^"]*)"', page.text)[1])
-    return post(client, address, file=(io.BytesIO(content), f"{NAME}.csv"))
+    return post(client, address, file=(io.BytesIO(content), f"{NAME}.csv"), **fields)
+
+
+def test_each_sheet_of_one_workbook_is_scored_by_its_name(client):
+    address, _ = upload(client)
+    story = client.get(post(client, address, target="lapsed", predictor=NAME).location)
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, count in (("Old", 3), ("New", 2)):
+        sheet = book.create_sheet(name)
+        for row in [["age", NAME], *([n, n] for n in range(count))]:
+            sheet.append(row)
+    book.save(file)
+    for name, count in (("", 3), ("New", 2)):
+        place = score(client, story, file.getvalue(), sheet=name).location
+        assert f"Scored {count} records" in finished(client, place).text
 
 
 def test_new_records_are_scored_once_and_only_for_their_sender(app, store, client):

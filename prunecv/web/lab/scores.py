@@ -13,7 +13,7 @@ from prunecv.lab.prediction import model_of
 from prunecv.lab_report.scoring import Scores
 from prunecv.web.downloads import attachment
 from prunecv.web.lab.runs import Run
-from prunecv.web.lab.sources import owner, queue, result_of, sent_file
+from prunecv.web.lab.sources import owner, queue, result_of, sent_file, sent_sheet
 from prunecv.web.lab.views import finished, linked, progress_reply
 from prunecv.web.pages import is_htmx
 
@@ -23,8 +23,10 @@ def score(name: str) -> ResponseReturnValue:
     model = model_of(finished(name, "story"))
     try:
         content, label = sent_file()
-        job = f"score-{sha256(run.address().encode() + content).hexdigest()[:32]}"
-        run.submit(job, label, Task.of(tasks.score_file, model, content))
+        sheet = sent_sheet()
+        asked = sha256(repr((run.address(), sheet)).encode() + content)
+        job = f"score-{asked.hexdigest()[:32]}"
+        run.submit(job, label, Task.of(tasks.score_file, model, content, sheet))
     except InputError as error:
         return _page(run, Status("failed", problem=str(error)))
     return redirect(f"{url_for('.scores', name=name, job=job)}?{run.query}", 303)

@@ -55,6 +55,11 @@ def owner() -> str:
     return name
 
 
+def sent_sheet() -> str:
+    """The name of the workbook's sheet that the form asks for, if any."""
+    return request.form.get("sheet", "").strip()[:100]
+
+
 def sent_file() -> tuple[bytes, str]:
     """The content and the name of the file in the request. Raises `InputError`."""
     file = request.files.get("file")

@@ -13,7 +13,7 @@ from prunecv.lab.data import WEB
 from prunecv.lab_report.catalogue import STUDIES
 from prunecv.parsing.errors import InputError
 from prunecv.web.lab.runs import running_jobs
-from prunecv.web.lab.sources import load_source, owner, queue, sent_file
+from prunecv.web.lab.sources import load_source, owner, queue, sent_file, sent_sheet
 
 
 def index(problem: str = "") -> str:
@@ -52,7 +52,7 @@ def choose_sheet(name: str) -> ResponseReturnValue:
 
 def _read(data: bytes, label: str, replacing: Job | None = None) -> ResponseReturnValue:
     name = f"upload-{secrets.token_hex(12)}"
-    task = Task.of(read_upload, data, request.form.get("sheet", "").strip()[:100])
+    task = Task.of(read_upload, data, sent_sheet())
     full = f"You have {queue().bounds.kept} uploads, which is the limit. Delete one to make room."
     try:
         queue().submit(owner(), name, label, task, when_full=full, replacing=replacing)

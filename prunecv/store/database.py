@@ -219,7 +219,7 @@ def _postgresql(url: URL) -> Engine:
     }
     try:
         # Each costs the database memory. Any beyond the pool is closed after each use.
-        pool = {"pool_size": 6, "max_overflow": 9, "pool_use_lifo": True}
+        pool = {"pool_size": 4, "max_overflow": 11, "pool_use_lifo": True}
         engine = create_engine(url, connect_args=arguments, hide_parameters=True, **pool)
     except ImportError:
         raise InputError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None

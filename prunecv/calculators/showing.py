@@ -11,7 +11,7 @@ from prunecv.questions.carry import Carry
 from prunecv.questions.model import Mistake, NumberPart
 
 Number = Exact | float
-Entry = str | Number
+CellValue = str | Number
 # A mistake's name, the value that it leads to, and what to say.
 Slip = tuple[str, Number, str]
 
@@ -68,7 +68,7 @@ def worked(*links: str, result: Number, label: str = "") -> Formula:
     return Formula(f"{BREAK}{{}}=".join(links) + f"{BREAK}{{}}{sign}{tex(result)}", label)
 
 
-def sheet(caption: str, header: Sequence[Cell], rows: Iterable[Sequence[Entry]]) -> Sheet:
+def sheet(caption: str, header: Sequence[Cell], rows: Iterable[Sequence[CellValue]]) -> Sheet:
     """A table of words and numbers. A long one keeps its first and last rows."""
     body = list(rows)
     if len(body) > MOST_ROWS:
@@ -78,7 +78,7 @@ def sheet(caption: str, header: Sequence[Cell], rows: Iterable[Sequence[Entry]])
     return Sheet(caption, tuple(header), tuple(Row(tuple(row)) for row in cells))
 
 
-def named(names: Sequence[str], rows: Iterable[Sequence[Entry]]) -> list[Sequence[Entry]]:
+def named(names: Sequence[str], rows: Iterable[Sequence[CellValue]]) -> list[Sequence[CellValue]]:
     """The rows of a table, each after its name."""
     return [[name, *row] for name, row in zip(names, rows, strict=True)]
 

@@ -17,7 +17,7 @@ from prunecv.study.people import Person
 
 
 @dataclass(frozen=True)
-class Entry:
+class Admission:
     """Who has come into which class, and what their link names.
 
     `is_hidden` is for an assignment that they cannot open, and `is_broken` for a link to nothing.
@@ -41,7 +41,7 @@ class Entry:
         return self.role == "instructor"
 
 
-def enter(store: Store, arrival: Arrival) -> Entry:
+def enter(store: Store, arrival: Arrival) -> Admission:
     course = courses.launched_from(store, arrival)
     vetted = moodle.vetted(store, arrival, course)
     arrival, launch = vetted.arrival, vetted.arrival.launch
@@ -56,7 +56,9 @@ def enter(store: Store, arrival: Arrival) -> Entry:
     course = course or courses.create(store, arrival, person)
     role = members.seat(store, course, launch, person, vetted.enrolled)
     courses.note_services(store, course, arrival)
-    entry = Entry(person, course.class_id, role, is_new_account, is_new_class, vetted.is_unproven)
+    entry = Admission(
+        person, course.class_id, role, is_new_account, is_new_class, vetted.is_unproven
+    )
     if launch.is_picking:
         return entry
     if launch.parameter("link"):
@@ -66,7 +68,7 @@ def enter(store: Store, arrival: Arrival) -> Entry:
     return replace(entry, is_broken=bool(lesson or (teaches and launch.grades.lineitem)))
 
 
-def _to_assignment(store: Store, course: Record, arrival: Arrival, entry: Entry) -> Entry:
+def _to_assignment(store: Store, course: Record, arrival: Arrival, entry: Admission) -> Admission:
     launch, copied = arrival.launch, 0
     link = links.follow(store, course, launch)
     if link is None and entry.teaches:
@@ -83,7 +85,7 @@ def _to_assignment(store: Store, course: Record, arrival: Arrival, entry: Entry)
     return replace(entry, assignment_id=link.assignment_id, is_hidden=is_hidden, copied=copied)
 
 
-def may_have_another(store: Store, entry: Entry, earlier: Person | None) -> bool:
+def may_have_another(store: Store, entry: Admission, earlier: Person | None) -> bool:
     """Whether a newcomer is worth asking about an older account.
 
     The browser was signed in to one, or some of the class joined without the LMS.

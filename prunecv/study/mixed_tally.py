@@ -10,7 +10,7 @@ from prunecv.store.database import Record, Store, find, put
 from prunecv.study import quota
 from prunecv.study.people import Person
 from prunecv.study.practice import Saved
-from prunecv.study.standing import is_settled, standing
+from prunecv.study.practice_state import is_settled, practice_state
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def note_answer(connection: Connection, saved: Saved) -> int:
     if is_settled(saved.before) or not is_settled(saved.after):
         return 0
     row = find(connection, mixed_tallies, person_id=saved.person.id)
-    old, right = _todays(row, saved.person, saved.at), standing(saved.after) == "done"
+    old, right = _todays(row, saved.person, saved.at), practice_state(saved.after) == "done"
     new = Tally(old.asked + 1, old.correct + right, old.streak + 1 if right else 0)
     put(connection, mixed_tallies, person_id=saved.person.id, **asdict(new), seen_at=saved.at)
     return 0 if row else quota.ROW_BYTES

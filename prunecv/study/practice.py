@@ -13,7 +13,7 @@ from prunecv.store import tables
 from prunecv.store.database import Store, change, lock
 from prunecv.study import flashcards, quota, review
 from prunecv.study.people import Newcomer, Person, digest, enrol
-from prunecv.study.standing import first_answers, standing
+from prunecv.study.practice_state import first_answers, practice_state
 from prunecv.work import attempts
 from prunecv.work.attempts import Attempt
 from prunecv.work.freezing import freeze, wording_json
@@ -126,7 +126,7 @@ def answer(
 
 def _note_miss(connection: Connection, saved: Saved) -> int:
     """Numbers that were met in another form have had their say already."""
-    is_new = standing(saved.after) == "missed" and standing(saved.before) != "missed"
+    is_new = practice_state(saved.after) == "missed" and practice_state(saved.before) != "missed"
     if saved.after.exposed or not is_new:
         return 0
     variant = saved.shown.variant

@@ -12,7 +12,7 @@ from prunecv.store.database import Store, find, put
 from prunecv.study import quota
 from prunecv.study.people import Person
 from prunecv.study.practice import Saved
-from prunecv.study.standing import Standing, is_settled, standing
+from prunecv.study.practice_state import PracticeState, is_settled, practice_state
 from prunecv.work import attempts
 from prunecv.work.attempts import Attempt
 
@@ -28,8 +28,8 @@ class Marked:
     attempt: Attempt | None
 
     @property
-    def standing(self) -> Standing:
-        return standing(self.attempt) if self.attempt else "untried"
+    def state(self) -> PracticeState:
+        return practice_state(self.attempt) if self.attempt else "untried"
 
     @property
     def is_settled(self) -> bool:
@@ -48,7 +48,7 @@ class Run:
 
     @property
     def score(self) -> int:
-        return sum(each.standing == "done" for each in self.problems)
+        return sum(each.state == "done" for each in self.problems)
 
     @property
     def left(self) -> list[int]:

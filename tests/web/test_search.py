@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 
 from prunecv.lessons.search import index, ranking, search
-from prunecv.lessons.search.index import Entry, Passage
+from prunecv.lessons.search.index import Passage, SearchablePage
 from prunecv.lessons.search.words import terms
 from tests.using import words
 
@@ -31,7 +31,7 @@ def only(monkeypatch):
 
 
 def page(path, title="Title", summary="Summary", body=""):
-    return Entry("Lesson", path, title, summary, sections=[Passage(body, "Part", "part")])
+    return SearchablePage("Lesson", path, title, summary, sections=[Passage(body, "Part", "part")])
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Entry:
+class SearchablePage:
     """A page that can be found.
 
     Its `keywords` count as its summary does, and its `wording` as a section. Neither is shown.
@@ -107,10 +107,10 @@ def _wording(family: Family) -> str:
 
 
 @cache
-def entries() -> Sequence[Entry]:
+def entries() -> Sequence[SearchablePage]:
     chapters = chapter_titles()
     pages = [
-        Entry(
+        SearchablePage(
             "Lesson" if page.number else "Formula sheet" if page.is_sheet else "Reference",
             f"/lessons/{page.slug}",
             page.title,
@@ -122,7 +122,7 @@ def entries() -> Sequence[Entry]:
         for page in (*lessons().values(), *references().values())
     ]
     exercises = [
-        Entry(
+        SearchablePage(
             "Exercise",
             f"/practice/{slug}",
             family.title,
@@ -134,10 +134,10 @@ def entries() -> Sequence[Entry]:
         for slug, family in families().items()
     ]
     calculators = [
-        Entry("Calculator", f"/calculators/{slug}", each.title, each.summary)
+        SearchablePage("Calculator", f"/calculators/{slug}", each.title, each.summary)
         for slug, each in CALCULATORS.items()
     ]
-    tables = Entry(
+    tables = SearchablePage(
         "Reference",
         "/tables",
         "Statistical tables",

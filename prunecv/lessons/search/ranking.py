@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from prunecv.lessons.search.index import Entry, Passage, entries, spellings, vocabulary
+from prunecv.lessons.search.index import Passage, SearchablePage, entries, spellings, vocabulary
 from prunecv.lessons.search.words import plain, term, terms, words
 
 MAX_QUERY = 100
@@ -28,7 +28,7 @@ Matches = Mapping[str, float]
 class Result:
     """`snippet` is plain text in pieces, each with whether it matched. It is from the `passage`."""
 
-    entry: Entry
+    entry: SearchablePage
     passage: Passage
     snippet: Sequence[tuple[str, bool]]
 
@@ -64,7 +64,7 @@ def _matches(word: str) -> Matches:
     return {it: rarity * (1 if it == stem else _PREFIX_WORTH) for it in found}
 
 
-def _having(wanted: Sequence[Matches]) -> list[Entry]:
+def _having(wanted: Sequence[Matches]) -> list[SearchablePage]:
     return [it for it in entries() if all(it.counts.keys() & matches.keys() for matches in wanted)]
 
 
@@ -81,7 +81,7 @@ def _repeats(counts: Mapping[str, int], wanted: Sequence[Matches]) -> float:
     )
 
 
-def _score(entry: Entry, wanted: Sequence[Matches], phrase: str) -> float:
+def _score(entry: SearchablePage, wanted: Sequence[Matches], phrase: str) -> float:
     return (
         _IN_TITLE * _worth(entry.name, wanted, phrase)
         + _IN_SUMMARY * _worth(entry.about, wanted, phrase)
@@ -90,7 +90,7 @@ def _score(entry: Entry, wanted: Sequence[Matches], phrase: str) -> float:
     )
 
 
-def _result(entry: Entry, wanted: Sequence[Matches], phrase: str) -> Result:
+def _result(entry: SearchablePage, wanted: Sequence[Matches], phrase: str) -> Result:
     """A page that is named for the query opens at its top, and any other at its best section."""
     is_named = all(entry.name.counts.keys() & matches.keys() for matches in wanted)
     passage = max(

@@ -26,7 +26,7 @@ _BETWEEN_MOCKS = timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedTask:
     task: Task
     state: Literal["to do", "done", "skipped", "left out"]
 
@@ -39,7 +39,7 @@ class Today:
     """
 
     records: Records
-    entries: tuple[Entry, ...]
+    entries: tuple[ListedTask, ...]
     beyond: tuple[Task, ...]
     sitting: Record | None
 
@@ -61,12 +61,12 @@ class Today:
         return (timetable.exam - self.records.today).days if timetable else None
 
 
-def _entry(records: Records, task: Task) -> Entry:
+def _entry(records: Records, task: Task) -> ListedTask:
     if records.is_done(task):
-        return Entry(task, "done")
+        return ListedTask(task, "done")
     if task.item in records.skips.for_good:
-        return Entry(task, "left out")
-    return Entry(task, "skipped" if task in records.skips else "to do")
+        return ListedTask(task, "left out")
+    return ListedTask(task, "skipped" if task in records.skips else "to do")
 
 
 def _due(store: Store, records: Records) -> list[Task]:

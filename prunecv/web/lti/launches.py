@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from prunecv.blocks.notation import counted
 from prunecv.classroom import own_account
 from prunecv.lti import arriving, identities, keys, launching
-from prunecv.lti.arriving import Entry
+from prunecv.lti.arriving import Admission
 from prunecv.lti.launching import Arrival
 from prunecv.lti.refusals import UNPROVEN
 from prunecv.web import accounts, who
@@ -92,7 +92,7 @@ def enter() -> Response:
     return response
 
 
-def _destination(arrival: Arrival, entry: Entry) -> str:
+def _destination(arrival: Arrival, entry: Admission) -> str:
     class_id, role = entry.class_id, entry.role
     if arrival.launch.is_picking:
         return url_for("classes.lms_pick", class_id=class_id, launch=arrival.state)

@@ -8,7 +8,7 @@ from functools import cached_property
 from prunecv.blocks import Block, Formula, Step, Text
 from prunecv.blocks.notation import added, counted, listed
 from prunecv.calculators.model import Report
-from prunecv.calculators.showing import Entry, asked, asked_count, sheet, shown, tex, worked
+from prunecv.calculators.showing import CellValue, asked, asked_count, sheet, shown, tex, worked
 from prunecv.exact import total
 from prunecv.parsing.errors import quoted
 from prunecv.questions.carry import Carry
@@ -112,7 +112,7 @@ class MeansResult:
         if space.is_scaled:
             idea += " Divide each squared difference by its variable’s sample variance."
         centres = [f"{at} at {coordinates(each)}" for at, each in enumerate(now.centres, start=1)]
-        rows: list[Sequence[Entry]] = [
+        rows: list[Sequence[CellValue]] = [
             (name, *now.squares[at], f"{now.labels[at] + 1}{' (tie)' * (at in now.tied)}")
             for at, name in enumerate(space.names)
         ]

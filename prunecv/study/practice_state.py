@@ -4,7 +4,7 @@ from typing import Literal
 
 from prunecv.work.attempts import Answer, Attempt
 
-Standing = Literal["untried", "started", "done", "missed"]
+PracticeState = Literal["untried", "started", "done", "missed"]
 
 
 def first_answers(attempt: Attempt) -> list[Answer]:
@@ -22,7 +22,7 @@ def is_settled(attempt: Attempt) -> bool:
     return attempt.solution_seen or len(first_answers(attempt)) == len(attempt.parts)
 
 
-def standing(attempt: Attempt) -> Standing:
+def practice_state(attempt: Attempt) -> PracticeState:
     first = first_answers(attempt)
     if not all(answer.credit for answer in first):
         return "missed"
